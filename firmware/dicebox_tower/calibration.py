@@ -1,4 +1,4 @@
-"""What `calibrate` found out, kept in a small file. It is all that the tower ever writes."""
+"""The small file that keeps what `calibrate` found: the tray, and the size of a die."""
 
 import os
 from pathlib import Path
@@ -11,12 +11,12 @@ from .errors import TowerError
 BOOT = Path("/boot/firmware")
 _LONGEST = 4096  # bytes
 
-Box = tuple[int, int, int, int]  # left, top, right, bottom
+Rectangle = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     picture: tuple[int, int]  # width, height
-    tray: Box
+    tray: Rectangle
     die_px: float
     camera: str = "auto"
 
@@ -46,14 +46,14 @@ def load(file: Path) -> Calibration:
 
 
 def check_writable(file: Path) -> None:
-    """Asked first, so that nobody throws dice for nothing."""
+    """Fail early if the file cannot be written, so that nobody throws dice for nothing."""
     folder = next(parent for parent in file.absolute().parents if parent.exists())
     if file.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise TowerError(f"cannot write {file}: use sudo, or give another with --calibration")
 
 
 def save(calibration: Calibration, file: Path) -> None:
-    """A power cut leaves the old file or the new one."""
+    """Write the file so that a power cut leaves either the old one or the new one."""
     draft = file.with_name(f"{file.name}.new")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

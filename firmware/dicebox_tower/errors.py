@@ -1,11 +1,11 @@
-"""What goes wrong for a reason that the user can mend."""
+"""The errors whose cause the user can mend."""
 
 import click
 
 
 class TowerError(click.ClickException):
-    """Shown as one line, without a traceback."""
+    """The command prints this as one line, without a traceback."""
 
 
 class CameraError(TowerError):
-    """May pass, as when the camera is plugged in again."""
+    """The camera has failed. It is worth trying again, since it may be plugged back in."""

@@ -1,4 +1,4 @@
-"""Loading a photograph, and saving one with the reading drawn on it."""
+"""Loads and reads photographs, and saves them with the reading drawn on."""
 
 import warnings
 from pathlib import Path
@@ -9,6 +9,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from .errors import TowerError
 from .nets import Picture
+from .reader import Reader
 from .reading import Reading, Spot
 
 MOST_PIXELS = 64_000_000
@@ -16,6 +17,19 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 _RING = 0.6  # dice
 _GREEN, _AMBER, _RED, _BLUE = (60, 200, 0), (0, 170, 255), (40, 40, 230), (240, 150, 40)
+
+
+def read_photo(reader: Reader, photo: Path, die_px: float | None, copy: Path | None) -> Reading:
+    """Read the dice in a file, and save the marked picture as `copy` if that is given."""
+    picture = load(photo)
+    die_px = die_px or reader.measure(picture)
+    try:
+        reading = reader.read(picture, die_px) if die_px else Reading()
+    except TowerError as error:
+        raise TowerError(f"{photo}: {error.message}") from None
+    if copy:
+        save(marked(picture, reading), copy)
+    return reading
 
 
 def load(file: Path) -> Picture:
@@ -38,7 +52,7 @@ def load(file: Path) -> Picture:
 
 
 def marked(picture: Picture, reading: Reading, tray: tuple[int, ...] | None = None) -> Picture:
-    """Green for a sure die, amber for an unsure one, red for a doubt, and blue round the tray."""
+    """Ring sure dice in green, unsure ones in amber and doubts in red. The tray is blue."""
     picture = picture.copy()
     labels: list[tuple[Spot, str, tuple[int, int, int]]] = [
         (die, f"{die.face}", _GREEN) if die.sure else (die, f"{die.face}?", _AMBER)

@@ -1,6 +1,6 @@
-"""What the reader saw in one picture."""
+"""What the reader saw in one picture, as plain data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import hypot
 
@@ -16,7 +16,7 @@ class Spot:
     size: float
 
     def distance(self, other: "Spot") -> float:
-        """From middle to middle, counted in dice."""
+        """Return the distance from middle to middle, in widths of a die."""
         return 2 * hypot(self.x - other.x, self.y - other.y) / (self.size + other.size)
 
 
@@ -46,3 +46,9 @@ class Reading:
 
 def faces_of(dice: Iterable[Die]) -> tuple[int, ...]:
     return tuple(sorted(die.face for die in dice))
+
+
+def in_words(faces: Sequence[int], sure: bool) -> str:
+    if not faces:
+        return "no dice"
+    return f"{' '.join(map(str, faces))} {'sure' if sure else 'unsure'}"

@@ -91,7 +91,7 @@ def _has_pi_camera() -> bool:
 
 
 def _pi_camera() -> _Pictures:
-    """Through a pipe, since OpenCV cannot open a ribbon camera."""
+    """Read frames from rpicam-vid's pipe, since OpenCV cannot open a ribbon camera."""
     if not shutil.which(_RPICAM[0]):
         raise CameraError("a Pi camera needs rpicam-vid. Run: sudo apt install rpicam-apps-lite")
     size = WIDTH * HEIGHT * 3 // 2
@@ -100,7 +100,7 @@ def _pi_camera() -> _Pictures:
         subprocess.Popen(_RPICAM, bufsize=0, stdout=subprocess.PIPE, stderr=errors) as camera,
     ):
         try:
-            while camera.stdout and (data := _whole(camera.stdout, size)):
+            while camera.stdout and (data := _read_frame(camera.stdout, size)):
                 planes = np.frombuffer(data, np.uint8).reshape(-1, WIDTH)
                 yield cv2.cvtColor(planes, cv2.COLOR_YUV2BGR_I420)
         finally:
@@ -110,8 +110,8 @@ def _pi_camera() -> _Pictures:
     raise CameraError(f"the Pi camera stopped: {said[-1] if said else 'check its ribbon'}")
 
 
-def _whole(pipe: IO[bytes], size: int) -> bytearray | None:
-    """One frame. It never waits for ever, since a hung rpicam-vid would keep the camera."""
+def _read_frame(pipe: IO[bytes], size: int) -> bytearray | None:
+    """Read one frame. This never waits for ever, since a hung rpicam-vid would keep the camera."""
     data = bytearray()
     while len(data) < size:
         if not select.select([pipe], [], [], 0.8 * STALL)[0]:

@@ -35,7 +35,7 @@ class Still:
 
 
 @dataclass
-class _Throw:
+class _LatestThrow:
     at: float
     dice: list[Die]
     muddled: bool
@@ -53,7 +53,9 @@ class _Throw:
 class Tray:
     def __init__(self, resting: Iterable[Die] = ()) -> None:
         self.resting = list(resting)
-        self._throw: _Throw | None = None  # until a die is picked out, when it is beyond mending
+        self._throw: _LatestThrow | None = (
+            None  # until a die is picked out, when it is beyond mending
+        )
 
     @property
     def wants_another_look(self) -> bool:
@@ -91,7 +93,9 @@ class Tray:
             throw.dice += moves.arrived
         elif rolled or len(moves.arrived) >= FULL_THROW:  # otherwise they were put down by hand
             fixtures = [spot for spot in still.reading.doubts if not still.disturbed(spot)]
-            self._throw = _Throw(still.at, moves.arrived, moves.muddled, still.obscured, fixtures)
+            self._throw = _LatestThrow(
+                still.at, moves.arrived, moves.muddled, still.obscured, fixtures
+            )
 
     def _news(self, still: Still) -> Report | None:
         if (throw := self._throw) is None:
@@ -111,7 +115,7 @@ def _stayed(die: Die, still: Still) -> bool:
     return unmoved or still.hidden(die) or not still.disturbed(die)
 
 
-def _completes(throw: _Throw, dice: list[Die], still: Still, rolled: bool) -> bool:
+def _completes(throw: _LatestThrow, dice: list[Die], still: Still, rolled: bool) -> bool:
     """Whether the dice are the rest of the throw: late from the chute, uncovered or set flat."""
     if len(throw.dice) + len(dice) > FULL_THROW:
         return False

@@ -16,10 +16,10 @@ from .change import (
     thumbnail_zoom,
 )
 from .floor import Floor
+from .motion import MotionTracker
 from .nets import Floats, Picture
 from .reader import Reader
 from .reading import Reading, Spot
-from .stir import Stir
 from .tray import Report, Still, Tray
 
 SETTLE = 0.35  # seconds without movement
@@ -53,7 +53,7 @@ class Watcher:
         self._tray = Tray(self.reading.dice)
         small = thumbnail(first)
         self._floor = self._former = Floor.under(small, thumbnail_zoom(first), _spots(self.reading))
-        self._stir = Stir(self._floor, small, self._tray.resting)
+        self._motion = MotionTracker(self._floor, small, self._tray.resting)
         self._rest = _Rest(at, small, np.inf)
         self._began_dark = bool(small.mean() < _DARK)
 
@@ -65,7 +65,7 @@ class Watcher:
         if np.count_nonzero(moved) > noise or is_relit(small, self._rest.small):
             self._rest = _Rest(at, small, at + SETTLE)
         if self._rest.due < np.inf and not self._rest.looks:
-            self._stir.see(small, moved, self._die)
+            self._motion.see(small, moved, self._die)
         return self._look(picture, small, at) if at >= self._rest.due else None
 
     @property
@@ -84,18 +84,18 @@ class Watcher:
         hand = self._hand(small, reading)
         obscured = bool(hand.any())
         if obscured and at < rest.since + PATIENCE:
-            self._stir.hand, rest.due = True, rest.since + PATIENCE
+            self._motion.hand, rest.due = True, rest.since + PATIENCE
             return None
         hidden = grown(hand, self._die * self._floor.zoom)
         still = Still(
             at,
             reading,
             disturbed=partial(disturbed, picture, self.picture),
-            rolled=self._stir.rolled,
+            rolled=self._motion.rolled,
             hidden=lambda spot: self._floor.share(hidden, spot) > 0.5,
-            lifted=frozenset(self._stir.lifted),
-            held=frozenset(self._stir.held),
-            hand=self._stir.hand,
+            lifted=frozenset(self._motion.lifted),
+            held=frozenset(self._motion.held),
+            hand=self._motion.hand,
             obscured=obscured,
         )
         report = self._tray.settle(still)
@@ -124,7 +124,7 @@ class Watcher:
             picture = overlaid(picture, self.picture, hidden)
         self.reading, self.picture = reading, picture
         self._floor = self._floor.seen_again(small, _spots(reading))
-        self._stir = Stir(self._floor, small, self._tray.resting, hidden)
+        self._motion = MotionTracker(self._floor, small, self._tray.resting, hidden)
 
     def _read(self, picture: Picture) -> Reading:
         die_px = self._die_px or self._reader.measure(picture)

@@ -5,7 +5,7 @@ import numpy as np
 
 from .paints import Floats, Rng, blend, colour, flat, grid, noise
 
-Spot = tuple[float, float]
+Point = tuple[float, float]
 
 
 def surface(rng: Rng, shape: tuple[int, int]) -> Floats:
@@ -34,7 +34,7 @@ def surface(rng: Rng, shape: tuple[int, int]) -> Floats:
     return blend(flat(shape, base), other, (mix + 0.4).clip(0, 1))
 
 
-def backdrop(rng: Rng, side: int, edge: float) -> tuple[Floats, list[Spot]]:
+def backdrop(rng: Rng, side: int, edge: float) -> tuple[Floats, list[Point]]:
     """A place to throw dice of this edge, and where its decoys are."""
     picture = surface(rng, (side, side))
     if rng.random() < 0.45:

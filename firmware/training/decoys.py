@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dicebox_tower.finder import Finder
+from dicebox_tower.nets import Finder
 from dicebox_tower.reading import Spot
 
 from .scenes import Scene
@@ -12,9 +12,9 @@ _MOST = 4
 
 
 def as_found(finder: Finder, scene: Scene) -> Scene:
-    """With its mistakes, and with each die at the size that the counter will be told."""
+    """Add the finder's mistakes to a scene, and give each die the size that the finder sees."""
     dice = [Spot(*die[:3]) for die in scene.dice.tolist()]
-    marks = finder.marks(scene.picture, float(scene.dice[:, 2].mean()), _FAINTEST)
+    marks = finder.find(scene.picture, float(scene.dice[:, 2].mean()), _FAINTEST)
     wrong = [mark for mark in marks if all(mark.distance(die) > 0.45 for die in dice)]
     found = scene.dice.copy()
     for row, die in zip(found, dice, strict=True):

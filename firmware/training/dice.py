@@ -14,7 +14,7 @@ _SHAPE = (SPRITE, SPRITE)
 
 
 @dataclass(frozen=True)
-class Make:
+class DiceStyle:
     """What the dice of one set have in common."""
 
     cut: int
@@ -29,7 +29,7 @@ class Make:
     dimple: float
 
     @classmethod
-    def random(cls, rng: Rng, in_colour: bool = False) -> "Make":
+    def random(cls, rng: Rng, in_colour: bool = False) -> "DiceStyle":
         white = rng.random() < 0.2
         body = rng.uniform(0.75, 1) - rng.random(3, np.float32) * 0.06 if white else colour(rng)
         swirl = (body + colour(rng)) / 2 * rng.uniform(0.6, 1.2)
@@ -65,42 +65,42 @@ class Lamp:
         return cls(towards / np.linalg.norm(towards), rng.uniform(0.2, 0.85))
 
 
-def sprite(rng: Rng, make: Make, cube: Cube, lamp: Lamp, face: int) -> tuple[Floats, Floats]:
+def sprite(rng: Rng, style: DiceStyle, cube: Cube, lamp: Lamp, face: int) -> tuple[Floats, Floats]:
     """A die showing `face`, as BGR and alpha; and its chart: top pips, top face, die and alpha."""
-    pips = cv2.remap(_strip(rng, make, face), cube.strip_x, cube.strip_y, cv2.INTER_LINEAR)
-    ink = make.ace_ink if face in (1, 4) else make.ink
-    paint = blend(_plastic(rng, make, cube, face), ink, pips)
-    normal = _dimpled(cube, pips, make.dimple)
+    pips = cv2.remap(_strip(rng, style, face), cube.strip_x, cube.strip_y, cv2.INTER_LINEAR)
+    ink = style.ace_ink if face in (1, 4) else style.ink
+    paint = blend(_plastic(rng, style, cube, face), ink, pips)
+    normal = _dimpled(cube, pips, style.dimple)
     lit = lamp.ambient + (1.05 - lamp.ambient) * (normal @ lamp.towards).clip(0)
     lit *= 1 - rng.uniform(0, 0.25) * (1 - cube.height)
-    shine = _shine(rng, normal, lamp) * make.gloss
+    shine = _shine(rng, normal, lamp) * style.gloss
     if rng.random() < 0.14:
         shine += _halo(rng, pips) * (cube.height > 0.9)
     picture = blend(paint * lit[..., None], np.float32(1), shine.clip(0, 0.92))
-    alpha = cube.cover * (1 - make.clear * 0.6 * (1 - pips))
+    alpha = cube.cover * (1 - style.clear * 0.6 * (1 - pips))
     top = (cube.strip_x < FACE).astype(np.float32)
     chart = [pips * top * (face != FOREIGN), top, np.ones_like(top), cube.cover]
     return cv2.merge([*cv2.split(picture), alpha]), cv2.merge(chart)
 
 
-def _strip(rng: Rng, make: Make, face: int) -> Floats:
+def _strip(rng: Rng, style: DiceStyle, face: int) -> Floats:
     if face == FOREIGN:
         return np.hstack([symbol(rng) for _ in range(3)])
     pairs = rng.permutation([n for n in (1, 2, 3) if n not in (face, 7 - face)])
     sides = [int(n if rng.random() < 0.5 else 7 - n) for n in pairs]
-    return np.hstack([make.pips.draw(rng, n) for n in (face, *sides)])
+    return np.hstack([style.pips.draw(rng, n) for n in (face, *sides)])
 
 
-def _plastic(rng: Rng, make: Make, cube: Cube, face: int) -> Floats:
-    plastic = flat(_SHAPE, make.body)
-    if make.swirl is not None:
-        veins = noise(rng, _SHAPE, make.grain, rng.uniform(1, 3)) + 0.3 * noise(rng, _SHAPE, 3)
-        plastic = blend(plastic, make.swirl, (0.5 + veins * rng.uniform(0.3, 1)).clip(0, 1))
-    if make.clear and face != FOREIGN:  # the pips underneath show through
+def _plastic(rng: Rng, style: DiceStyle, cube: Cube, face: int) -> Floats:
+    plastic = flat(_SHAPE, style.body)
+    if style.swirl is not None:
+        veins = noise(rng, _SHAPE, style.grain, rng.uniform(1, 3)) + 0.3 * noise(rng, _SHAPE, 3)
+        plastic = blend(plastic, style.swirl, (0.5 + veins * rng.uniform(0.3, 1)).clip(0, 1))
+    if style.clear and face != FOREIGN:  # the pips underneath show through
         dx, dy = rng.uniform(-5, 5, 2).tolist()
-        under = make.pips.draw(rng, 7 - face)
+        under = style.pips.draw(rng, 7 - face)
         ghost = cv2.remap(under, cube.strip_x + dx, cube.strip_y + dy, cv2.INTER_LINEAR)
-        plastic = blend(plastic, make.ink, cv2.blur(ghost, (3, 3)) * make.clear * 0.7)
+        plastic = blend(plastic, style.ink, cv2.blur(ghost, (3, 3)) * style.clear * 0.7)
     return plastic
 
 

@@ -1,4 +1,4 @@
-"""The two nets, and how each is marked."""
+"""The two nets in PyTorch, their loss functions, and the optimiser."""
 
 import torch
 from torch import Tensor, nn

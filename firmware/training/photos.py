@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .backdrops import Spot
+from .backdrops import Point
 from .paints import Floats
 from .scenes import Scene
 
@@ -15,7 +15,7 @@ HELD_OUT = 5  # every fifth training photograph is kept back, for tuning
 
 
 def photographs(folder: Path, held_out: bool = False) -> list[Scene]:
-    """Those in `boxes.csv` to train on, or else those held out, in the order of their names."""
+    """Load the photographs to train on, or else those held out, in the order of their names."""
     boxes = defaultdict(list)
     with (folder / "boxes.csv").open(newline="") as rows:
         for row in csv.DictReader(rows):
@@ -32,7 +32,7 @@ def photographs(folder: Path, held_out: bool = False) -> list[Scene]:
     return scenes
 
 
-def _blobs(picture: np.ndarray, dice: Floats) -> list[Spot]:
+def _blobs(picture: np.ndarray, dice: Floats) -> list[Point]:
     """The boldest things of a die's size that are not dice, such as the tray's press studs."""
     size = float(dice[:, 2].mean())
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)

@@ -1,8 +1,8 @@
-"""Lessons for each net: cut from a scene at random, and spoilt as a poor camera would."""
+"""Cuts training samples from a scene at random, and spoils them as a poor camera would."""
 
 import cv2
 import numpy as np
-from dicebox_tower.nets import CELL, CROP, CROP_DIE, FINDER_DIE, NOTHING, levelled, view
+from dicebox_tower.nets import CELL, CROP, CROP_DIE, FINDER_DIE, NOTHING, crop_map, levelled
 
 from .paints import Floats, Rng, grid
 from .scenes import Scene
@@ -82,7 +82,7 @@ def _no_die(rng: Rng, scene: Scene, x: float, y: float, size: float) -> tuple[fl
 
 def _view(rng: Rng, x: float, y: float, zoom: float, side: int) -> np.ndarray:
     """Turned, perhaps mirrored, and a little stretched."""
-    move = view(float(x), float(y), float(zoom), rng.uniform(0, 360), side)
+    move = crop_map(float(x), float(y), float(zoom), rng.uniform(0, 360), side)
     stretch = np.exp(rng.normal(0, 0.06))
     scale = np.array([stretch * (1 if rng.random() < 0.5 else -1), 1 / stretch])
     move *= scale[:, None]

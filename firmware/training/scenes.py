@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from dicebox_tower.finder import Mark
-from dicebox_tower.nets import FOREIGN, scaled
+from dicebox_tower.nets import FOREIGN, Candidate, scaled
 
-from .backdrops import Spot, backdrop
+from .backdrops import Point, backdrop
 from .cube import EDGE, SPRITE, cube
-from .dice import Lamp, Make, sprite
+from .dice import DiceStyle, Lamp, sprite
 from .paints import Floats, Rng, blend, noise
 
 
@@ -17,10 +16,10 @@ from .paints import Floats, Rng, blend, noise
 class Scene:
     picture: np.ndarray
     dice: Floats  # a row for each: x, y, size, face
-    decoys: list[Spot]
+    decoys: list[Point]
     in_colour: bool  # some pips may not show in grey
     chart: np.ndarray | None = None  # at half size: top pips, top faces and whole dice
-    mistakes: tuple[Mark, ...] = ()  # where the finder sees a die that is not there
+    mistakes: tuple[Candidate, ...] = ()  # where the finder sees a die that is not there
 
 
 @dataclass(frozen=True)
@@ -42,16 +41,16 @@ def scene(rng: Rng, side: int = 224, most: int = 11, foreign: float = 0.06) -> S
     picture, decoys = backdrop(rng, side, edge)
     tilt = 4 * int(rng.triangular(0, 1, 11))
     in_colour, mixed = rng.random() < 0.2, rng.random() < 0.5
-    lamp, make = Lamp.random(rng), Make.random(rng, in_colour)
+    lamp, style = Lamp.random(rng), DiceStyle.random(rng, in_colour)
     places = _scatter(rng, side, edge, int(rng.integers(1, most + 1)), mixed)
     squash = float(np.cos(np.radians(tilt)))
     dice, sprites = [], []
     for place in sorted(places, key=lambda p: p.y):  # the farthest first
-        make = Make.random(rng, in_colour) if mixed else make
+        style = DiceStyle.random(rng, in_colour) if mixed else style
         face = FOREIGN if rng.random() < foreign else int(rng.integers(1, 7))
-        shape = cube(make.cut, tilt, place.yaw)
+        shape = cube(style.cut, tilt, place.yaw)
         y = side / 2 + (place.y - side / 2) * squash
-        sprites.append((*sprite(rng, make, shape, lamp, face), place.x, y, place.edge))
+        sprites.append((*sprite(rng, style, shape, lamp, face), place.x, y, place.edge))
         dice.append((place.x, y, shape.size * place.edge, face))
     picture *= _shadows(rng, side, places, lamp, tilt)[..., None]
     chart = np.zeros_like(picture)

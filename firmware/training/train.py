@@ -12,8 +12,7 @@ import click
 import cv2
 import numpy as np
 import torch
-from dicebox_tower.finder import Finder
-from dicebox_tower.nets import MODEL
+from dicebox_tower.nets import MODEL, Finder
 from torch import Tensor, nn
 
 from . import nets, samples
@@ -22,54 +21,58 @@ from .paints import Floats, Rng
 from .photos import photographs
 from .scenes import Scene, scene
 
-_SHEAF = 1000  # scenes to a file in the cache
+_SHARD = 1000  # scenes to a file in the cache
 
 
 @dataclass(frozen=True)
-class Course:
+class Recipe:
+    """How one net is trained."""
+
     net: Callable[[], nn.Module]
     sample: Callable[[Rng, Scene], tuple[Floats | int, ...]]
     loss: Callable[..., Tensor]
     batch: int
     steps: int
     rate: float
-    real: float  # the share of lessons cut from photographs
+    real: float  # the share of samples cut from photographs
 
 
-COURSES = {
-    "finder": Course(nets.finder, samples.tile, nets.finder_loss, 16, 12_000, 0.01, 0.15),
-    "counter": Course(nets.Counter, samples.close_up, nets.counter_loss, 64, 26_000, 0.006, 0.22),
+RECIPES = {
+    "finder": Recipe(nets.finder, samples.tile, nets.finder_loss, 16, 12_000, 0.01, 0.15),
+    "counter": Recipe(nets.Counter, samples.close_up, nets.counter_loss, 64, 26_000, 0.006, 0.22),
 }
 
 
 def drawn(seed: int, count: int, cache: Path) -> Iterator[Scene]:
-    for sheaf in range(count // _SHEAF):
-        file = cache / f"{seed}-{sheaf}.pickle"
+    for shard in range(count // _SHARD):
+        file = cache / f"{seed}-{shard}.pickle"
         if not file.exists():
-            rng = np.random.default_rng([seed, sheaf])
+            rng = np.random.default_rng([seed, shard])
             cache.mkdir(parents=True, exist_ok=True)
             part = file.with_suffix(f".{os.getpid()}")  # the other net may be training too
-            part.write_bytes(pickle.dumps([scene(rng) for _ in range(_SHEAF)]))
+            part.write_bytes(pickle.dumps([scene(rng) for _ in range(_SHARD)]))
             part.replace(file)
         yield from pickle.loads(file.read_bytes())
 
 
-def lessons(rng: Rng, course: Course, made: list[Scene], real: list[Scene]) -> tuple[Tensor, ...]:
-    piles = [real if real and rng.random() < course.real else made for _ in range(course.batch)]
-    batch = [course.sample(rng, pile[rng.integers(len(pile))]) for pile in piles]
+def next_batch(
+    rng: Rng, recipe: Recipe, made: list[Scene], real: list[Scene]
+) -> tuple[Tensor, ...]:
+    piles = [real if real and rng.random() < recipe.real else made for _ in range(recipe.batch)]
+    batch = [recipe.sample(rng, pile[rng.integers(len(pile))]) for pile in piles]
     pictures, *answers = (torch.from_numpy(np.array(part)) for part in zip(*batch, strict=True))
     return pictures.permute(0, 3, 1, 2), *answers
 
 
-def learn(
-    rng: Rng, course: Course, steps: int, made: list[Scene], real: list[Scene], file: Path
+def train(
+    rng: Rng, recipe: Recipe, steps: int, made: list[Scene], real: list[Scene], file: Path
 ) -> None:
-    net = course.net().to(memory_format=torch.channels_last)
+    net = recipe.net().to(memory_format=torch.channels_last)
     # Muon gets much further than Adam in the few steps that a CPU has time for.
     inner = [p for p in net.parameters() if p.shape[2:] == (3, 3)][1:]
     others = [p for p in net.parameters() if all(p is not q for q in inner)]
     optimisers = [
-        nets.Muon(inner, lr=course.rate, weight_decay=0.03),
+        nets.Muon(inner, lr=recipe.rate, weight_decay=0.03),
         torch.optim.AdamW(others, lr=3e-3, weight_decay=0.01, fused=True),
     ]
     schedules = [
@@ -78,8 +81,8 @@ def learn(
     ]
     recent = []
     for step in range(1, steps + 1):
-        pictures, *answers = lessons(rng, course, made, real)
-        loss = course.loss(net(pictures), *answers)
+        pictures, *answers = next_batch(rng, recipe, made, real)
+        loss = recipe.loss(net(pictures), *answers)
         net.zero_grad()
         loss.backward()
         for stepper in (*optimisers, *schedules):
@@ -105,11 +108,11 @@ def export(net: nn.Module, example: Tensor, file: Path) -> None:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.argument("name", type=click.Choice(list(COURSES)))
+@click.argument("name", type=click.Choice(list(RECIPES)))
 @click.option("--photos", type=click.Path(exists=True, path_type=Path), help="tray-train.")
 @click.option("--cache", type=Path, required=True, help="Where drawn scenes are kept.")
 @click.option("--out", type=Path, default=MODEL, help="The folder for NAME.onnx.")
-@click.option("--scenes", type=click.IntRange(_SHEAF), default=12_000)
+@click.option("--scenes", type=click.IntRange(_SHARD), default=12_000)
 @click.option("--steps", type=click.IntRange(1), help="Default: as for the model that is shipped.")
 @click.option("--seed", default=1)
 def main(
@@ -126,14 +129,14 @@ def main(
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.manual_seed(seed)
-    course, rng = COURSES[name], np.random.default_rng(seed)
+    recipe, rng = RECIPES[name], np.random.default_rng(seed)
     finder = Finder(out) if name == "counter" else None
     made = list(drawn(seed, scenes, cache))
     real = photographs(photos) if photos else []
     if finder:
         made, real = ([as_found(finder, scene) for scene in pile] for pile in (made, real))
     out.mkdir(parents=True, exist_ok=True)
-    learn(rng, course, steps or course.steps, made, real, out / f"{name}.onnx")
+    train(rng, recipe, steps or recipe.steps, made, real, out / f"{name}.onnx")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from firmware.training.cube import cube
-from firmware.training.dice import Lamp, Make, sprite
+from firmware.training.dice import DiceStyle, Lamp, sprite
 from firmware.training.faces import Pips
 from firmware.training.scenes import lay
 
@@ -20,7 +20,7 @@ SKIN = (0.5, 0.62, 0.84)
 def make(body, ink):
     body, ink = np.float32(body), np.float32(ink)
     pips = Pips(0.09, 0.25, 0.09, (0.24, 0.27), upright_two=False, ringed=False)
-    return Make(2, pips, body, None, 8, ink, ink, clear=0, gloss=0.2, dimple=0.8)
+    return DiceStyle(2, pips, body, None, 8, ink, ink, clear=0, gloss=0.2, dimple=0.8)
 
 
 IVORY = make((0.85, 0.92, 0.95), (0.08, 0.08, 0.08))

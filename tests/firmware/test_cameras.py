@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import cv2
 import numpy as np
 import pytest
-from dicebox_tower import running, sources
+from dicebox_tower import runner, sources
 from dicebox_tower.errors import CameraError
 
 ORANGE = np.full((sources.HEIGHT, sources.WIDTH, 3), (30, 120, 220), np.uint8)
@@ -81,10 +81,10 @@ def test_the_box_is_told_while_the_camera_is_away_and_when_it_is_back(reader, mo
         raise CameraError("no camera")
 
     tries = iter([camera(False), camera(False), camera(True)])
-    monkeypatch.setattr(running, "frames", lambda _: next(tries))
-    monkeypatch.setattr(running, "RETRY", 0)
+    monkeypatch.setattr(runner, "frames", lambda _: next(tries))
+    monkeypatch.setattr(runner, "RETRY", 0)
     link = Mock()
     with pytest.raises(KeyboardInterrupt):
-        running.Tower(reader, None, 100, link, print).watch("0")
-    assert [call.args[0] for call in link.say_seeing.call_args_list] == [False, False, True]
+        runner.Runner(reader, None, 100, link, print).watch("0")
+    assert [call.args[0] for call in link.set_seeing.call_args_list] == [False, False, True]
     assert caplog.text.count("no camera") == 1

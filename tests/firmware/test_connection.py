@@ -3,8 +3,7 @@ import select
 from contextlib import closing
 
 import serial
-from dicebox_tower.link import Link
-from dicebox_tower.ports import Pty, SerialPort
+from dicebox_tower.connection import BoxConnection, Pty, SerialPort
 from dicebox_tower.tray import Report
 
 from pi_app.tower.messages import Ack, Throw
@@ -13,7 +12,7 @@ from pi_app.tower.wire import Decoder, encode
 
 def test_a_throw_is_repeated_until_the_box_acknowledges_it(tmp_path):
     path, decoder, heard = tmp_path / "port", Decoder(), []
-    with closing(Link(Pty(path))) as link, serial.Serial(str(path), timeout=20) as box:
+    with closing(BoxConnection(Pty(path))) as link, serial.Serial(str(path), timeout=20) as box:
         link.send(Report((1, 5), sure=False))
         while len(heard) < 2:
             line = box.readline()

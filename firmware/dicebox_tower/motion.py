@@ -13,7 +13,7 @@ _NEAR = 0.6  # dice from where one lay; bare to here, it has not merely been nud
 _GLIMPSE = 2  # frames in which dice must be missing, to have left the tray
 
 
-class Stir:
+class MotionTracker:
     def __init__(
         self, floor: Floor, small: Floats, resting: list[Die], hidden: Mask | None = None
     ) -> None:

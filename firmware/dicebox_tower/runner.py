@@ -1,4 +1,4 @@
-"""The tower at work: from a camera for ever, or from a video to its end."""
+"""The main loop of `dicebox-tower run`. It feeds frames to the watcher, and passes reports on."""
 
 import logging
 import time
@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from .calibration import Calibration
+from .connection import BoxConnection
 from .errors import CameraError, TowerError
-from .link import Link
 from .nets import Picture
 from .reader import Reader
 from .sources import Frames, frames
@@ -22,15 +22,15 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Tower:
+class Runner:
     reader: Reader
     calibration: Calibration | None
     die_px: float | None
-    link: Link | None
+    box: BoxConnection | None
     show: Callable[[Report], None]
 
     def watch(self, camera: str) -> None:
-        """With a box to tell, a camera that fails is waited for, and the box shows as much."""
+        """Watch a camera for ever. If it fails, tell the box and keep trying it."""
         complaint = None
         while True:
             try:
@@ -38,46 +38,47 @@ class Tower:
                     self._tell(report)
                     complaint = None
             except CameraError as error:
-                if self.link is None:
+                if self.box is None:
                     raise
-                self.link.say_seeing(False)
+                self.box.set_seeing(False)
                 if error.message != complaint:
                     log.warning("%s. Trying again every %d s.", error.message, RETRY)
                 complaint = error.message
                 time.sleep(RETRY)
 
     def play(self, video: str, fast: bool) -> None:
-        film = frames(video)
-        if self.link:
-            film = _once_heard(film, self.link)
-        for report in self._reports(film if fast else _paced(film)):
+        """Watch a video to its end, at its own pace unless `fast`."""
+        stream = frames(video)
+        if self.box:
+            stream = _once_heard(stream, self.box)
+        for report in self._reports(stream if fast else _paced(stream)):
             self._tell(report)
             if fast:
                 self._deliver()
         self._deliver()
 
     def _tell(self, report: Report) -> None:
-        if self.link:
-            self.link.send(report)
+        if self.box:
+            self.box.send(report)
         self.show(report)
 
     def _deliver(self) -> None:
-        if self.link and not self.link.wait_until_delivered(BOX_PATIENCE):
+        if self.box and not self.box.wait_until_delivered(BOX_PATIENCE):
             raise TowerError(f"the box has not acknowledged a throw in {BOX_PATIENCE} s")
 
-    def _reports(self, film: Frames) -> Iterator[Report]:
-        with closing(film):
-            at, first = next(film)
+    def _reports(self, stream: Frames) -> Iterator[Report]:
+        with closing(stream):
+            at, first = next(stream)
             tray, die_px = self._fitted(first)
             watcher = Watcher(self.reader, first[tray], at, self.die_px or die_px)
-            if self.link:
-                self.link.say_seeing(True)
-            for at, picture in film:
+            if self.box:
+                self.box.set_seeing(True)
+            for at, picture in stream:
                 if report := watcher.see(picture[tray], at):
                     yield report
 
     def _fitted(self, picture: Picture) -> tuple[tuple[slice, slice], float | None]:
-        """The part of the picture to watch, and the size of a die."""
+        """Return the part of the picture to watch, and the size of a die if it is known."""
         whole = (slice(None), slice(None)), None
         if self.calibration is None:
             return whole
@@ -88,19 +89,19 @@ class Tower:
         return (slice(top, bottom), slice(left, right)), self.calibration.die_px
 
 
-def _once_heard(film: Frames, link: Link) -> Frames:
-    """A throw made before the box has answered would be stale."""
-    with closing(film):
-        yield next(film)
-        if not link.wait_for_box(BOX_PATIENCE):
+def _once_heard(stream: Frames, box: BoxConnection) -> Frames:
+    """Hold the video back until the box answers, since an earlier throw would be stale."""
+    with closing(stream):
+        yield next(stream)
+        if not box.wait_for_box(BOX_PATIENCE):
             log.warning("no box has answered in %d s", BOX_PATIENCE)
-        yield from film
+        yield from stream
 
 
-def _paced(film: Frames) -> Frames:
-    with closing(film):
+def _paced(stream: Frames) -> Frames:
+    with closing(stream):
         start = None
-        for at, picture in film:
+        for at, picture in stream:
             if at:  # the first frame may be followed by a wait for the box
                 start = start or time.monotonic() - at
                 time.sleep(max(start + at - time.monotonic(), 0))

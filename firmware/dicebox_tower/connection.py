@@ -1,17 +1,22 @@
-"""The tower's end of the wire: a serial port, or a pseudo-terminal for a box on the same Pi."""
+"""Delivers reports to the box, over a serial port or, on the same Pi, a pseudo-terminal."""
 
 import os
 import select
 import termios
+import threading
 import time
 import tty
 from contextlib import suppress
 from pathlib import Path
+from secrets import token_hex
 from typing import Protocol
 
 import serial
 
+from pi_app.tower.sender import Sender
+
 from .errors import TowerError
+from .tray import Report
 
 BAUD = 115_200
 TICK = 0.05  # seconds that a read waits
@@ -27,7 +32,7 @@ class Port(Protocol):
 
 
 class SerialPort:
-    """Opened again whenever it hangs up, as a USB gadget does each time that the box restarts."""
+    """A port that is reopened when it hangs up, as a USB gadget does when the box restarts."""
 
     def __init__(self, path: Path) -> None:
         self._serial = serial.Serial(None, BAUD, timeout=TICK, write_timeout=4 * TICK)
@@ -61,7 +66,7 @@ class SerialPort:
 
 
 class Pty:
-    """`link` leads to the end that the box opens."""
+    """A pseudo-terminal. The symbolic link `link` leads to the end that the box opens."""
 
     def __init__(self, link: Path) -> None:
         if link.exists() and not link.is_symlink():
@@ -95,3 +100,52 @@ class Pty:
                 self._link.unlink()
         os.close(self._ours)
         os.close(self._theirs)
+
+
+class BoxConnection:
+    """Runs the protocol on a thread of its own, so that a slow reading delays no heartbeat."""
+
+    def __init__(self, port: Port) -> None:
+        self._port = port
+        # A random boot id needs no counter on the card, for a power cut to damage.
+        self._sender = Sender(token_hex(4))
+        self._sender.seeing = False
+        self._changed = threading.Condition()
+        self._closing = False
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def send(self, report: Report) -> None:
+        with self._changed:
+            tell = self._sender.reread if report.reread else self._sender.throw
+            tell(report.faces, report.sure, _now())
+
+    def set_seeing(self, seeing: bool) -> None:
+        self._sender.seeing = seeing
+
+    def wait_for_box(self, seconds: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: self._sender.connected(_now()), seconds)
+
+    def wait_until_delivered(self, seconds: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: self._sender.idle, seconds)
+
+    def close(self) -> None:
+        self._closing = True
+        self._thread.join()
+        self._port.close()
+
+    def _serve(self) -> None:
+        while not self._closing:
+            heard = self._port.read()
+            with self._changed:
+                self._sender.receive(heard, _now())
+                said = self._sender.poll(_now())
+                self._changed.notify_all()
+            if said:
+                self._port.write(said)
+
+
+def _now() -> int:
+    return time.monotonic_ns() // 1_000_000
