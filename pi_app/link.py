@@ -7,21 +7,21 @@ from typing import Protocol
 from msgspec import Struct
 from PIL import Image
 
-from pi_app.book.book import Book
+from pi_app.box.requests import Answer, Request
+from pi_app.buttons.button import Button
+from pi_app.gamelog.saved import SavedState
 from pi_app.odds.advice import Advice
 from pi_app.rules.game import Game
-from pi_app.table.panel import Button
-from pi_app.table.requests import Answer, Request
-from pi_app.table.view import View
+from pi_app.view.model import View
 
 
 class Glance(Struct, frozen=True):
     """What is on show. It is immutable, and holds no pairing code, so anyone may see it."""
 
-    book: Book
+    saved: SavedState
     view: View
     picture: Image.Image  # the first display's pixels
-    advice: Advice | None  # for `book.game`, once Ralph has answered
+    advice: Advice | None  # for `saved.game`, once Ralph has answered
 
 
 class Link(Protocol):

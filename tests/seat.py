@@ -5,15 +5,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pi_app.book import scorer
-from pi_app.book.book import Book
+from pi_app.box.describe import view_of
+from pi_app.box.events import Advised, AskRalph, Edge, Save, Saved, Turned
+from pi_app.box.panel import Panel
+from pi_app.box.step import initial_state, step
+from pi_app.buttons.button import Button
+from pi_app.gamelog import commands
+from pi_app.gamelog.saved import SavedState
 from pi_app.odds.advise import advise
 from pi_app.ralph.shelf import Shelf
 from pi_app.rules.sheet import read_sheet, write_sheet
-from pi_app.table.describe import view_of
-from pi_app.table.messages import Advised, AskRalph, Edge, Save, Saved, Turned
-from pi_app.table.panel import Button, Panel
-from pi_app.table.step import sit_down, step
 from pi_app.tower.messages import Hello, Throw, ThrowId
 
 THREE = Panel(buzzer=True)
@@ -28,20 +29,22 @@ def ralph(question):
 
 class Seat:
     def __init__(self, sheet="players North, East, South", panel=THREE, down=()):
-        book, self.rows = Book(), []
+        saved, self.rows = SavedState(), []
         if sheet:
-            book, self.rows = scorer.copy_in(book, read_sheet(sheet.replace("; ", "\n").encode()))
+            saved, self.rows = commands.copy_in(
+                saved, read_sheet(sheet.replace("; ", "\n").encode())
+            )
         self.now = 0
         self.effects = []
         self.thrown = None
         self.ralph = None  # what answers the questions that are put to him
         self.disk_answers = True
-        self.table = sit_down(panel, book, self.now, map(Button, down))
+        self.state = initial_state(panel, saved, self.now, map(Button, down))
         self.send(None)
 
     def send(self, event):
-        result = step(self.table, event, self.now)
-        self.table, self.wake_at = result.table, result.wake_at
+        result = step(self.state, event, self.now)
+        self.state, self.wake_at = result.state, result.wake_at
         self.effects += result.effects
         for effect in result.effects:
             if isinstance(effect, Save):
@@ -54,7 +57,7 @@ class Seat:
 
     def with_ralph(self):
         self.ralph = ralph
-        counsel = self.table.counsel
+        counsel = self.state.counsel
         return self.send(counsel and Advised(counsel.question, ralph(counsel.question)))
 
     def wait(self, ms):
@@ -89,7 +92,7 @@ class Seat:
         name, mark = (
             (replace(last, reading=last.reading + 1), self.thrown.mark)
             if again
-            else (name, self.table.book.mark)
+            else (name, self.state.saved.mark)
         )
         self.thrown = Throw(tuple(map(int, faces.rstrip("?"))), "?" not in faces, name, mark)
         return self.send(Hello("boot")).send(self.thrown).wait(250)
@@ -110,15 +113,15 @@ class Seat:
 
     @property
     def game(self):
-        return self.table.game
+        return self.state.game
 
     @property
     def view(self):
-        return view_of(self.table)
+        return view_of(self.state)
 
     @property
     def logged(self):
-        lines = write_sheet(self.table.book.play.record).splitlines()
+        lines = write_sheet(self.state.saved.log.record).splitlines()
         return [line for line in lines if not line.startswith(("rule ", "players "))]
 
     @property

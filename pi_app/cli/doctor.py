@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 import click
 from msgspec.structs import replace
 
+from pi_app.box.events import SelfTest
+from pi_app.box.menus.self_test import is_on
 from pi_app.cli.options import box_state, config_option, config_path, reporting, state_dir_option
 from pi_app.clock import MonotonicClock
 from pi_app.config.fallback import choices
@@ -17,12 +19,10 @@ from pi_app.devices.pi import open_pi
 from pi_app.doctor import system
 from pi_app.doctor.checkup import check_up, configuration
 from pi_app.doctor.finding import Finding, Verdict
-from pi_app.journal.recovery import open_book
+from pi_app.journal.recovery import open_saved
 from pi_app.journal.writer import Writer
 from pi_app.rules.refusal import count
-from pi_app.table.menus.self_test import is_on
-from pi_app.table.messages import SelfTest
-from pi_app.table.view import PatternView, TextView
+from pi_app.view.model import PatternView, TextView
 
 _COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAULT: "red"}
 _LOOK_S = 0.02
@@ -65,7 +65,7 @@ def _report(findings: Iterable[Finding]) -> None:
 
 def _mend(folder: Path) -> None:
     with Writer(folder) as writer:
-        _, mended = open_book(writer, thorough=True)
+        _, mended = open_saved(writer, thorough=True)
         if writer.awaits_disk:
             raise click.ClickException(f"the journal is damaged, but {folder} cannot be written")
     click.echo(mended or "The journal is sound, and is left as it was.")
@@ -95,7 +95,7 @@ async def _follow_self_test(config: Config, scratch: Path) -> str:
         daemon.post(SelfTest())
         daemon.drain()
         said = None
-        while is_on(daemon.table) and not daemon.ended.done():
+        while is_on(daemon.state) and not daemon.ended.done():
             if isinstance(page := daemon.view.main, PatternView) and page.prompt != said:
                 click.echo(said := page.prompt)
             await asyncio.sleep(_LOOK_S)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
-from pi_app.journal.reader import load_play
+from pi_app.journal.reader import load_log
 from pi_app.rules.sheet import write_sheet
 
 
@@ -14,5 +14,5 @@ from pi_app.rules.sheet import write_sheet
 def command(game: int | None, config_file: Path | None, state_dir: Path | None) -> None:
     """Print the latest game, or a chosen one, as a sheet."""
     with reporting():
-        play = load_play(box_state(state_dir, box_config(config_file)), game)
+        play = load_log(box_state(state_dir, box_config(config_file)), game)
     click.echo(f"# dicebox game {play.id}\n{write_sheet(play.record)}", nl=False)

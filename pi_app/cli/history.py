@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from pi_app.book.coin import Coin
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
+from pi_app.history.coin import Coin
 from pi_app.history.formats import records_csv
 from pi_app.history.nights import Night
 from pi_app.history.records import Career

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from pi_app.book.entries import Abandoned, Row
-from pi_app.book.scorer import copy_in
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
 from pi_app.cli.sheets import complain, open_sheet, sheets_argument, title
-from pi_app.journal.recovery import open_book
+from pi_app.gamelog.commands import copy_in
+from pi_app.gamelog.entries import Abandoned, Row
+from pi_app.journal.recovery import open_saved
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.record import Record
 from pi_app.rules.sheet import SheetError
@@ -20,14 +20,14 @@ def command(sheets: tuple[str, ...], config_file: Path | None, state_dir: Path |
     """Store sheets as games. An unfinished one becomes the game in play."""
     records = _all_or_none(sheets)
     with reporting(), Writer(box_state(state_dir, box_config(config_file))) as writer:
-        book, mended = open_book(writer)
+        saved, mended = open_saved(writer)
         report = [mended] if mended else []
         rows: list[Row] = []
         for name, record in zip(sheets, records, strict=True):
-            book, written = copy_in(book, record)
+            saved, written = copy_in(saved, record)
             rows += written
             fate = "finished" if record.game.over else "in play"
-            report.append(f"{title(name)}: game {book.latest_game}, {fate}")
+            report.append(f"{title(name)}: game {saved.latest_game}, {fate}")
             report += (
                 f"game {row.entry.game} was in play, and is kept as abandoned"
                 for row in written

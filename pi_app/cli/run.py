@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from pi_app.box.events import Trouble
 from pi_app.cli.options import (
     box_config,
     box_state,
@@ -24,7 +25,6 @@ from pi_app.devices.pi import NOT_A_PI, board_model, open_pi
 from pi_app.journal.folder import BadFolder
 from pi_app.journal.saver import Unsaved
 from pi_app.notify import Notifier
-from pi_app.table.messages import Trouble
 
 log = logging.getLogger(__name__)
 

@@ -140,7 +140,7 @@ async def _idle(box: Box) -> None:
 async def _watch_demo(box: Box) -> None:
     terminal = Terminal(box)
     await terminal.show(play_demo(box, terminal.remark))
-    click.echo(standings(box.daemon.table.game))
+    click.echo(standings(box.daemon.state.game))
 
 
 async def _print_demo(box: Box, record: Path | None) -> None:
@@ -148,7 +148,7 @@ async def _print_demo(box: Box, record: Path | None) -> None:
     if record and isinstance(box.clock, SimulatedClock):
         box.clock.before_moving.append(film.expose)
     await play_demo(box, click.echo)
-    click.echo(standings(box.daemon.table.game))
+    click.echo(standings(box.daemon.state.game))
     if record:
         try:
             film.save(record)

@@ -9,11 +9,11 @@ import msgspec
 from msgspec import Struct, inspect
 from msgspec.structs import fields
 
+from pi_app.box.panel import Timing
 from pi_app.config.settings import Config, Display
 from pi_app.rules.house import ALLOWED, HouseRules, read_rule, spell
 from pi_app.rules.refusal import Refused, nearest, quoted
 from pi_app.rules.text import tidy, yes_or_no
-from pi_app.table.panel import Timing
 
 _WRITTEN_NUMBER = re.compile(r"(?:gpio|bcm)? ?(0x[0-9a-f]{1,4}|-?\d{1,9})")
 _WRITTEN_FRACTION = re.compile(r"\d{0,9}[.,]\d{1,2}")

@@ -8,9 +8,20 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Self
 
-from pi_app.book import scorer
-from pi_app.book.book import Book
-from pi_app.book.entries import Configured
+from pi_app.box.describe import view_of
+from pi_app.box.events import (
+    Advised,
+    Answered,
+    AskRalph,
+    Command,
+    Effect,
+    Input,
+    Late,
+    Save,
+    Sound,
+    Trouble,
+)
+from pi_app.box.step import initial_state, step
 from pi_app.clock import Clock, is_past
 from pi_app.config.settings import Config
 from pi_app.daemon.phones import Phones
@@ -20,25 +31,14 @@ from pi_app.devices.displays import Displays
 from pi_app.devices.hardware import Hardware
 from pi_app.devices.pins import Controls, Lamps
 from pi_app.devices.tower_port import TowerPort
-from pi_app.journal.recovery import open_book
+from pi_app.gamelog import commands
+from pi_app.gamelog.entries import Configured
+from pi_app.gamelog.saved import SavedState
+from pi_app.journal.recovery import open_saved
 from pi_app.journal.saver import Saver
 from pi_app.journal.writer import Writer
 from pi_app.odds.advice import Advice
 from pi_app.ralph.adviser import Adviser
-from pi_app.table.describe import view_of
-from pi_app.table.messages import (
-    Advised,
-    Answered,
-    AskRalph,
-    Effect,
-    Errand,
-    Input,
-    Late,
-    Save,
-    Sound,
-    Trouble,
-)
-from pi_app.table.step import sit_down, step
 from pi_app.tower.messages import Ack, Mark
 
 
@@ -66,7 +66,7 @@ class Daemon:
         self.ended: asyncio.Future[Ending] = self._loop.create_future()
         with ExitStack() as parts:
             writer = parts.enter_context(Writer(state_dir))
-            book = self._open_book(writer, config, players)
+            saved = self._open_saved(writer, config, players)
             self._saver = parts.enter_context(Saver(writer, self.post))
             self._displays = parts.enter_context(
                 closing(Displays(config.displays, hardware.open_port))
@@ -82,8 +82,8 @@ class Daemon:
             self.phones = parts.enter_context(closing(Phones(config, self._ralph, self.post)))
             parts.callback(self._ralph.close)  # first, since the page may be waiting for him
             luck = int.from_bytes(os.urandom(6))
-            self.table = sit_down(config.panel, book, clock.now(), controls.down(), luck)
-            self.view = view_of(self.table)
+            self.state = initial_state(config.panel, saved, clock.now(), controls.down(), luck)
+            self.view = view_of(self.state)
             self._go_round()
             if host and config.web.enabled:
                 self.phones.serve(state_dir, host, after=self.wait_for_frame)
@@ -122,12 +122,14 @@ class Daemon:
             if self._inputs.empty() or self.ended.done():
                 return
 
-    def _open_book(self, writer: Writer, config: Config, players: tuple[str, ...]) -> Book:
-        book, damage = open_book(writer)
+    def _open_saved(self, writer: Writer, config: Config, players: tuple[str, ...]) -> SavedState:
+        saved, damage = open_saved(writer)
         if damage:
             self.post(Trouble("Damaged journal", damage))
-        book = scorer.configure(book, Configured(config.rules, config.players, config.named_rules))
-        return scorer.new_game(book, players, can_undo=False) if players else book
+        saved = commands.configure(
+            saved, Configured(config.rules, config.players, config.named_rules)
+        )
+        return commands.new_game(saved, players, can_undo=False) if players else saved
 
     def _advised(self, question: AskRalph, advice: Advice | None) -> None:
         self.post(Advised(question, advice))
@@ -146,25 +148,25 @@ class Daemon:
         while not self._inputs.empty():
             self._step(*self._inputs.get(), effects)
         table_due = self._step(None, now, effects)
-        now = self.table.now
-        if not self.table.frame_waits:
-            self.view = view_of(self.table)
+        now = self.state.now
+        if not self.state.frame_waits:
+            self.view = view_of(self.state)
         try:
             display_due = self._displays.show(self.view, now)
         finally:  # after the frame, so that no other thread competes with painting it
             for effect in effects:
                 self._carry_out(effect)
         self._lamps.light(self.view.lamps)
-        if not self.table.frame_waits:
-            self.phones.show(self.table, self.view, self._displays.picture)
+        if not self.state.frame_waits:
+            self.phones.show(self.state, self.view, self._displays.picture)
         dues = table_due, display_due, self._buzzer.tick(now)
         self._clock.set_alarm(min(due for due in dues if due is not None), self._wake)
 
     def _step(self, event: Input | None, now: int, effects: list[Effect]) -> int | None:
-        before, result = self.table.book, step(self.table, event, now)
-        self.table = result.table
+        before, result = self.state.saved, step(self.state, event, now)
+        self.state = result.state
         effects += result.effects
-        if _ended_a_game(before, self.table.book) and is_past(self._bedtime):
+        if _ended_a_game(before, self.state.saved) and is_past(self._bedtime):
             self.post(Late())
         return result.wake_at
 
@@ -173,24 +175,24 @@ class Daemon:
             case Save(rows):
                 self._saver.save(rows)
             case Sound():
-                self._buzzer.play(effect, self.table.now)
+                self._buzzer.play(effect, self.state.now)
             case Mark() | Ack():
                 self._tower.tell(effect)
             case AskRalph(game, strength):
                 self._ralph.ask(effect, game, strength)
             case Answered():
                 self.phones.answer_when_shown(effect)
-            case Errand.INVITE:
+            case Command.INVITE:
                 self.phones.invite()
-            case Errand.UNPAIR:
+            case Command.UNPAIR:
                 self.phones.unpair_all()
-            case Errand.COUNT_TONIGHT:
+            case Command.COUNT_TONIGHT:
                 self._tonight.count()
-            case Errand.SHUT_DOWN:
+            case Command.SHUT_DOWN:
                 self.stop(Ending.SHUT_DOWN)
 
 
-def _ended_a_game(before: Book, after: Book) -> bool:
+def _ended_a_game(before: SavedState, after: SavedState) -> bool:
     """By play, and not by undo's return to a finished one."""
     was, game = before.game, after.game
     return bool(was and game and game.over and not was.over and before.on_table == after.on_table)

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from pi_app.box.events import Answered, AskRalph, Edge, Input, Requested, Served, Turned
+from pi_app.box.requests import Answer, Request
+from pi_app.box.state import BoxState
+from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
 from pi_app.link import Glance
 from pi_app.ralph.adviser import Adviser
 from pi_app.rules.game import Game
 from pi_app.screens.paint import paint
 from pi_app.screens.sprites import Sprite
-from pi_app.table.messages import Answered, AskRalph, Edge, Input, Requested, Served, Turned
-from pi_app.table.panel import Button
-from pi_app.table.requests import Answer, Invitation, Request
-from pi_app.table.table import Table
-from pi_app.table.view import TextView, View
+from pi_app.view.model import PairingCode, TextView, View
 
 if TYPE_CHECKING:
     from pi_app.web.page import Page
@@ -74,11 +74,11 @@ class Phones:
         self._starter = Thread(target=self._start, args=arguments, name="page start", daemon=True)
         self._starter.start()
 
-    def show(self, table: Table, view: View, picture: Sprite) -> None:
-        if isinstance(view.main, Invitation):  # anyone may watch, and only the table may pair
+    def show(self, table: BoxState, view: View, picture: Sprite) -> None:
+        if isinstance(view.main, PairingCode):  # anyone may watch, and only the table may pair
             view = replace(view, main=_PAIRING)
             picture = paint(view, picture.size, view.since).image
-        self.glance = Glance(table.book, view, picture, table.advice)
+        self.glance = Glance(table.saved, view, picture, table.advice)
         while self._answered:
             answered = self._answered.pop(0)
             self._asked.pop(answered.ticket).set_result(answered.answer)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 
+from pi_app.box.events import Input, Trouble
 from pi_app.journal.format import JournalError
 from pi_app.journal.saver import Saver
-from pi_app.table.messages import Input, Trouble
 
 
 class Tonight:

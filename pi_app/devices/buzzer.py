@@ -2,10 +2,10 @@
 
 from gpiozero import PWMOutputDevice
 
+from pi_app.box.events import Sound
 from pi_app.config.settings import Config
 from pi_app.devices.hardware import PinFactory
 from pi_app.devices.pins import claiming
-from pi_app.table.messages import Sound
 
 # Hertz and milliseconds; 0 Hz is a rest. Good news rises, and bad news falls or is low.
 TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {

@@ -7,7 +7,7 @@ from pi_app.devices.bus import Bus, Frame, Glass
 from pi_app.devices.hardware import Port
 from pi_app.screens.paint import paint
 from pi_app.screens.sprites import Sprite, blank
-from pi_app.table.view import View
+from pi_app.view.model import View
 
 # Nothing tells us that a display on SPI lost power or was garbled, so all are repainted this often.
 REPAIR_MS = 9000

@@ -7,10 +7,10 @@ from typing import Any
 
 from gpiozero import LED, DigitalInputDevice, RotaryEncoder
 
+from pi_app.box.events import Edge, Turned
+from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
 from pi_app.devices.hardware import HardwareError, PinFactory
-from pi_app.table.messages import Edge, Turned
-from pi_app.table.panel import Button
 
 log = logging.getLogger(__name__)
 

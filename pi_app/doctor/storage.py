@@ -38,15 +38,15 @@ def disk(folder: Path, writer: int | None) -> Finding:
 
 def journal(folder: Path) -> Iterator[Finding]:
     try:
-        book, _ = examine(folder, thorough=True)
+        saved, _ = examine(folder, thorough=True)
     except Damaged as damage:
         yield fault("journal", str(damage), _MEND)
     except JournalError as error:
         text, _, fix = str(error).partition(". ")
         yield fault("journal", text, fix or "mend the disk's fault, or run this with sudo")
     else:
-        sound = f"{count(book.latest_game, 'game')}, and every row can be read"
-        yield ok("journal", sound if book.revision else "there is none yet")
+        sound = f"{count(saved.latest_game, 'game')}, and every row can be read"
+        yield ok("journal", sound if saved.revision else "there is none yet")
     for aside in sorted(folder.glob(f"{DAMAGED}*")) if os.access(folder, os.R_OK) else ():
         fix = "the card may be failing, so run dicebox backup; then that folder can go"
         yield warning("journal", f"a damaged one was set aside in {aside}", fix)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pi_app.book.entries import Feats
+from pi_app.gamelog.entries import Feats
 
 # Two clocks that have kept step this well have not been through a reboot.
 _SAME_BOOT_S = 5.0

@@ -1,1 +1,1 @@
-"""The book on disk: one SQLite file that is only ever added to."""
+"""The saved on disk: one SQLite file that is only ever added to."""

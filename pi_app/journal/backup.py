@@ -16,7 +16,7 @@ from msgspec import Struct
 from pi_app.journal.folder import sync
 from pi_app.journal.format import FILE_NAME, JournalError, decode
 from pi_app.journal.history import load_history
-from pi_app.journal.reader import load_book, reading
+from pi_app.journal.reader import load_saved, reading
 from pi_app.journal.writer import Writer
 
 CONFIG_NAME = "dicebox.toml"
@@ -99,7 +99,7 @@ def _checked(scratch: Path, backup: Path) -> int:
                 raise sqlite3.DatabaseError(verdict)
             for row in journal.execute("SELECT revision, press, kind, body FROM entries"):
                 decode(*row)
-        if not load_book(scratch).revision:
+        if not load_saved(scratch).revision:
             raise JournalError(f"{path} is empty")
         games = sum(len(night.games) for night in load_history(scratch).nights)
         with closing(sqlite3.connect(path)) as journal:

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from pi_app.book import entries
-from pi_app.book.entries import Entry, Row
+from pi_app.gamelog import entries
+from pi_app.gamelog.entries import Entry, Row
 
 FILE_NAME = "journal.sqlite3"
 APPLICATION_ID = int.from_bytes(b"dice")

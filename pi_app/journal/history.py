@@ -10,14 +10,14 @@ from typing import TypeVar
 
 import msgspec
 
-from pi_app.book.entries import Feats, Named
 from pi_app.clock import clock_is_known
+from pi_app.gamelog.entries import Feats, Named
 from pi_app.history import formats
 from pi_app.history.history import History
 from pi_app.history.ledger import Ledger
 from pi_app.history.nights import nights
 from pi_app.history.results import Moment, Result, Seat
-from pi_app.journal.reader import load_book, reading
+from pi_app.journal.reader import load_saved, reading
 from pi_app.rules.state import State, state_of
 
 _T = TypeVar("_T")
@@ -92,11 +92,11 @@ def history_json(folder: Path) -> bytes:
         return msgspec.Raw(msgspec.json.encode({"id": result.game, "state": state}))
 
     history, games = _history_with(folder, encoded)
-    book = load_book(folder)
-    if book.game and not (book.game.over or book.play.untouched):
-        names = [book.names[book.play.players[player.name]] for player in book.game.players]
-        in_play = {"id": book.play.id, "state": _respelt(state_of(book.game), names)}
-        games[book.play.id] = msgspec.Raw(msgspec.json.encode(in_play))
+    saved = load_saved(folder)
+    if saved.game and not (saved.game.over or saved.log.untouched):
+        names = [saved.names[saved.log.players[player.name]] for player in saved.game.players]
+        in_play = {"id": saved.log.id, "state": _respelt(state_of(saved.game), names)}
+        games[saved.log.id] = msgspec.Raw(msgspec.json.encode(in_play))
     return msgspec.json.encode(
         {
             "games": [games[game] for game in sorted(games)],

@@ -7,10 +7,10 @@ from contextlib import closing
 from itertools import groupby
 from operator import attrgetter
 
-from pi_app.book.book import Book
-from pi_app.book.entries import Entry, Finished, Named, OnTable, Row, Seated, Started
-from pi_app.book.play import Play
-from pi_app.book.summary import summary_of
+from pi_app.gamelog.entries import Entry, Finished, Named, OnTable, Row, Seated, Started
+from pi_app.gamelog.log import GameLog
+from pi_app.gamelog.saved import SavedState
+from pi_app.gamelog.summary import summary_of
 from pi_app.journal.format import SCHEMA, encode
 from pi_app.journal.reader import select
 from pi_app.journal.stored import NONSENSE, PLACES, Stored, on_table
@@ -25,7 +25,7 @@ def mend(found: Iterable[Stored]) -> sqlite3.Connection:
 
 
 def mend_in_play(found: Iterable[Stored], sure: list[Stored], revision: int) -> sqlite3.Connection:
-    """`sure` is all that the daemon's book is built from, and it will go on from `revision`."""
+    """`sure` is all that the daemon's saved is built from, and it will go on from `revision`."""
     games = {stored.game for stored in sure if stored.game}
     others = (each for each in found if each.game not in games and each.revision <= revision)
     with closing(_Mender(others, sure)) as mender:
@@ -124,18 +124,18 @@ class _Mender:
             kept = filter(None, (first, result))
             self._rows.executemany(f"INSERT OR REPLACE INTO entries VALUES {PLACES}", kept)
 
-    def _replay(self, game: int) -> Play | None:
+    def _replay(self, game: int) -> GameLog | None:
         """Cuts it at the first press that the rules refuse. None if it cannot be played on."""
         rows = list(select(self._rows, "WHERE game = ? ORDER BY revision", game))
-        book, reached = Book(), 0
+        saved, reached = SavedState(), 0
         for _, group in groupby(rows, attrgetter("press")):
             press = list(group)
             try:
-                book, reached = _after(book, game, press), press[-1].revision
+                saved, reached = _after(saved, game, press), press[-1].revision
             except NONSENSE:
                 self._cut(game, press[0].revision)
                 break
-        play, finished = book.plays.get(game), self._outcome(game) == "finished"
+        play, finished = saved.logs.get(game), self._outcome(game) == "finished"
         if play and play.game.over and not finished:
             self._added[reached] = [summary_of(play)]
         return None if play is None or (finished and not play.game.over) else play
@@ -179,13 +179,13 @@ class _Mender:
         return next(select(self._rows, f"WHERE {condition} ORDER BY revision DESC LIMIT 1"), None)
 
 
-def _after(book: Book, game: int, press: list[Stored]) -> Book:
+def _after(saved: SavedState, game: int, press: list[Stored]) -> SavedState:
     for stored in press:
-        book = book.after(stored.row)
-    play = book.plays[game]
+        saved = saved.after(stored.row)
+    play = saved.logs[game]
     if any(player.name not in play.players for player in play.game.players):
         raise KeyError("a latecomer's id is lost")
-    return book
+    return saved
 
 
 def _beside(stored: Stored, entry: Entry) -> Stored:

@@ -9,25 +9,25 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from pi_app.book.book import Book
-from pi_app.book.play import Play
+from pi_app.gamelog.log import GameLog
+from pi_app.gamelog.saved import SavedState
 from pi_app.journal.format import FILE_NAME, SCHEMA, Damaged, JournalError, is_set_up
 from pi_app.journal.stored import NONSENSE, Stored, on_table
 
 
-def load_book(folder: Path) -> Book:
+def load_saved(folder: Path) -> SavedState:
     with reading(folder) as connection:
-        return book_in(connection)
+        return saved_in(connection)
 
 
-def book_in(connection: sqlite3.Connection) -> Book:
+def saved_in(connection: sqlite3.Connection) -> SavedState:
     (revision,) = connection.execute("SELECT max(revision) FROM entries").fetchone()
     (latest_game,) = connection.execute("SELECT max(game) FROM entries").fetchone()
-    book = _fold(book_rows(connection))
-    return replace(book, revision=revision or 0, latest_game=latest_game or 0)
+    saved = _fold(saved_rows(connection))
+    return replace(saved, revision=revision or 0, latest_game=latest_game or 0)
 
 
-def book_rows(connection: sqlite3.Connection) -> list[Stored]:
+def saved_rows(connection: sqlite3.Connection) -> list[Stored]:
     """Of the game in play and the one before it, however many others are stored."""
     last = list(_last(connection, "on_table"))
     table = on_table(last)
@@ -41,7 +41,7 @@ def book_rows(connection: sqlite3.Connection) -> list[Stored]:
     ]
 
 
-def load_play(folder: Path, game: int | None = None) -> Play:
+def load_log(folder: Path, game: int | None = None) -> GameLog:
     """A game by its number; or the latest."""
     with reading(folder) as connection:
         stored = connection.execute(
@@ -54,7 +54,7 @@ def load_play(folder: Path, game: int | None = None) -> Play:
         if game is not None and game not in games:
             raise JournalError(f"{folder} has no game {game}; the latest is {games[-1]}")
         game = game or games[-1]
-        return _fold(_of_game(connection, game)).plays[game]
+        return _fold(_of_game(connection, game)).logs[game]
 
 
 @contextmanager
@@ -117,8 +117,8 @@ def _of_game(connection: sqlite3.Connection, game: int) -> Iterator[Stored]:
     return select(connection, "WHERE game = ? ORDER BY revision", game)
 
 
-def _fold(rows: Iterable[Stored]) -> Book:
-    book = Book()
+def _fold(rows: Iterable[Stored]) -> SavedState:
+    saved = SavedState()
     for stored in rows:
-        book = book.after(stored.row)
-    return book
+        saved = saved.after(stored.row)
+    return saved

@@ -4,66 +4,66 @@ import logging
 import sqlite3
 from pathlib import Path
 
-from pi_app.book.book import Book
+from pi_app.gamelog.saved import SavedState
 from pi_app.journal.folder import next_aside
 from pi_app.journal.format import APPLICATION_ID, FILE_NAME, VERSION, Damaged, JournalError
 from pi_app.journal.mending import mend
 from pi_app.journal.pages import Pages
-from pi_app.journal.reader import book_in, book_rows, reading, select
+from pi_app.journal.reader import reading, saved_in, saved_rows, select
 from pi_app.journal.stored import Stored
 from pi_app.journal.writer import Writer
 from pi_app.rules.refusal import count
 
-# Above this, only what the book needs is read at start-up, so that years of games cannot slow it.
+# Above this, only what the saved needs is read at start-up, so that years of games cannot slow it.
 QUICK_TO_READ = 1024**2
 
 log = logging.getLogger(__name__)
 
 
-def open_book(writer: Writer, *, thorough: bool = False) -> tuple[Book, str | None]:
-    """The book; and a sentence for the players, if the journal had to be mended."""
+def open_saved(writer: Writer, *, thorough: bool = False) -> tuple[SavedState, str | None]:
+    """The saved; and a sentence for the players, if the journal had to be mended."""
     folder = writer.folder
     try:
-        book, rows = examine(folder, thorough=thorough)
+        saved, rows = examine(folder, thorough=thorough)
     except Damaged as damage:
         aside = next_aside(folder)
         with _pages(folder) as pages:
             _refuse_newer(pages.header, folder)
             mended = mend(pages.rows())
         log.warning("%s. It goes to %s, and what can be read is recovered", damage, aside)
-        book = book_in(mended)
+        saved = saved_in(mended)
         (games,) = mended.execute("SELECT count(DISTINCT game) FROM entries").fetchone()
-        writer.remember(sorted(book_rows(mended)))
+        writer.remember(sorted(saved_rows(mended)))
         writer.replace_journal(mended)
-        return book, (
+        return saved, (
             f"The journal was damaged, and is kept in {aside.name}; "
             f"{count(games, 'game')} could be read, so check the scores."
         )
     writer.remember(sorted(rows))
-    return book, None
+    return saved, None
 
 
-def examine(folder: Path, *, thorough: bool) -> tuple[Book, list[Stored]]:
-    """The book and its rows, or else `Damaged`. It changes nothing."""
+def examine(folder: Path, *, thorough: bool) -> tuple[SavedState, list[Stored]]:
+    """The saved and its rows, or else `Damaged`. It changes nothing."""
     with _pages(folder) as pages:
         commits = pages.commits()
     with reading(folder) as connection:
-        book, rows = book_in(connection), book_rows(connection)
+        saved, rows = saved_in(connection), saved_rows(connection)
         # SQLite takes a bad page in its log for a torn last write, and drops all that follows.
-        if sum(revision > book.revision for revision in commits) > 1:
+        if sum(revision > saved.revision for revision in commits) > 1:
             raise sqlite3.DatabaseError("its log breaks off early")
-        if not all(stored.is_sound for stored in rows) or not _knows_everyone(book):
+        if not all(stored.is_sound for stored in rows) or not _knows_everyone(saved):
             raise sqlite3.DatabaseError("a row of the game in play is altered or missing")
         query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         if thorough or connection.execute(query).fetchone()[0] <= QUICK_TO_READ:
             _read_everything(connection)
-    return book, rows
+    return saved, rows
 
 
-def _knows_everyone(book: Book) -> bool:
+def _knows_everyone(saved: SavedState) -> bool:
     return all(
-        play.players[player.name] in book.names
-        for play in book.plays.values()
+        play.players[player.name] in saved.names
+        for play in saved.logs.values()
         for player in play.game.players
     )
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from threading import Condition, Thread
 from typing import Self
 
-from pi_app.book.entries import Row
+from pi_app.box.events import Saved, SaveFailed
+from pi_app.gamelog.entries import Row
 from pi_app.journal.format import JournalError
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.refusal import count
-from pi_app.table.messages import Saved, SaveFailed
 
 RETRY_S = 2.0
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pi_app.book.entries import Finished, OnTable, Row
+from pi_app.gamelog.entries import Finished, OnTable, Row
 from pi_app.journal.format import decode
 from pi_app.rules.refusal import Refused
 
 PLACES = "(?,?,?,?,?,?,?,?,?)"
-# What a row that was altered on disk may raise on its way into the book.
+# What a row that was altered on disk may raise on its way into the saved.
 NONSENSE = (Refused, KeyError, ValueError, TypeError, IndexError, OverflowError)
 
 _LONGEST_PRESS = 1000  # rows
@@ -55,7 +55,7 @@ def on_table(rows: Iterable[Stored]) -> OnTable | None:
 
 
 def still_needed(rows: list[Stored]) -> list[Stored]:
-    """Those that the book is built from: names, the latest settings and the games on the table."""
+    """Those that the saved is built from: names, the latest settings and the games on the table."""
     table = on_table(rows)
     games = (table.showing, table.behind) if table else ()
     latest = {stored.kind: stored for stored in rows if stored.game is None}

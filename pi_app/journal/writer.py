@@ -11,13 +11,13 @@ from typing import Self
 
 from msgspec import Struct
 
-from pi_app.book.entries import Row
 from pi_app.clock import clock_is_known
+from pi_app.gamelog.entries import Row
 from pi_app.journal.folder import finish_swap, hand_over, lock, next_aside, swap_in
 from pi_app.journal.format import FILE_NAME, SCHEMA, Damaged, JournalError, encode, is_set_up
 from pi_app.journal.mending import mend_in_play
 from pi_app.journal.pages import PAGE, Pages
-from pi_app.journal.reader import book_rows, reading
+from pi_app.journal.reader import reading, saved_rows
 from pi_app.journal.stored import PLACES, Stored, still_needed
 
 # Only WAL with FULL keeps every commit through a power cut. fullfsync is for macOS.
@@ -73,7 +73,7 @@ class Writer:
         return self._mended is not None
 
     def remember(self, rows: list[Stored]) -> None:
-        """The book's own rows. With them, damage that is met in mid-game costs the game nothing."""
+        """With these rows, damage that is met in mid-game costs the game nothing."""
         self._sure = rows
 
     def replace_journal(self, mended: sqlite3.Connection) -> None:
@@ -122,13 +122,13 @@ class Writer:
         # Before disconnecting, which would copy a damaged log over sound pages.
         with Pages(self._path) as pages:
             self._mended = mend_in_play(pages.rows(), sure, revision)
-        self._sure, self._just_mended = sorted(book_rows(self._mended)), True
+        self._sure, self._just_mended = sorted(saved_rows(self._mended)), True
         self.disconnect()
 
     def _read_back(self, sure: list[Stored]) -> None:
         """SQLite's cache can hide damage until the next start, when the game has left memory."""
         with suppress(Damaged), reading(self.folder) as connection:
-            if set(book_rows(connection)).issuperset(still_needed(sure)):
+            if set(saved_rows(connection)).issuperset(still_needed(sure)):
                 return
         self._mend(sure, self._revision, "the game in play does not read back")
         self._swap()

@@ -8,6 +8,7 @@ from pi_app.rules.text import tidy
 
 LONGEST_NAME = 20
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 12
+RALPH = "Ralph (box)"  # The box plays the seat with this name. A relative may be called Ralph.
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs"}
 _JOINERS = "\u200c\u200d"  # Persian and Indic spelling needs them

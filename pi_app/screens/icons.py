@@ -1,4 +1,4 @@
-"""Dice and marks."""
+"""DiceView and marks."""
 
 from functools import cache, lru_cache
 
@@ -16,7 +16,7 @@ from pi_app.screens.sprites import (
     solid,
 )
 from pi_app.screens.type import figure
-from pi_app.table.view import Chase, Dice, Standing
+from pi_app.view.model import ChaseStatus, DiceView, Standing
 
 CROWN = drawn("#.#.# #.#.# ##### #####")
 BIG_CROWN = drawn(
@@ -38,7 +38,7 @@ _PIPS = {
 def mark(standing: Standing) -> Sprite:
     if standing.leads:
         return CROWN
-    return {Chase.OUT: OUT, Chase.TO_PLAY: TO_PLAY, None: blank(5, 1)}[standing.chase]
+    return {ChaseStatus.OUT: OUT, ChaseStatus.TO_PLAY: TO_PLAY, None: blank(5, 1)}[standing.chase]
 
 
 def score_text(standing: Standing) -> str:
@@ -59,8 +59,8 @@ def die(face: int, side: int, lit: bool = True) -> Sprite:
 
 
 @lru_cache(maxsize=64)
-def dice_row(dice: Dice, side: int) -> Sprite:
-    """Dice set aside are lit, and underlined until kept. A dot is a die in hand."""
+def dice_row(dice: DiceView, side: int) -> Sprite:
+    """DiceView set aside are lit, and underlined until kept. A dot is a die in hand."""
     dot = framed(drawn(".#. #.# .#."), (side, side))
     plain = [
         *(die(face, side) for face in dice.kept + dice.chosen),

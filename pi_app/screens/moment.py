@@ -11,7 +11,7 @@ class Moment:
         beats = max(0, self.now - since) // every
         if last is not None and beats >= last:
             return last
-        self.book(since + (beats + 1) * every)
+        self.saved(since + (beats + 1) * every)
         return beats
 
     def fraction(self, start: int, end: int) -> float:
@@ -19,5 +19,5 @@ class Moment:
         beats = max(1, (end - start) // 50)
         return self.beat(start, 50, last=beats) / beats
 
-    def book(self, at: int) -> None:
+    def saved(self, at: int) -> None:
         self.changes_at = at if self.changes_at is None else min(at, self.changes_at)

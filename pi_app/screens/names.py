@@ -8,8 +8,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from pi_app.screens.type import SMALL, Font
-from pi_app.table.ralph.seat import RALPH
-from pi_app.table.view import Line
+from pi_app.view.model import RALPH, Line
 
 
 class Names(Struct, frozen=True):

@@ -9,7 +9,7 @@ from pi_app.screens.moment import Moment
 from pi_app.screens.oled import board as oled
 from pi_app.screens.pattern import pattern
 from pi_app.screens.sprites import END, START, Size, Sprite, blank, framed
-from pi_app.table.view import PatternView, View
+from pi_app.view.model import PatternView, View
 
 Role = Literal["board", "standings"]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pi_app.buttons.button import Button
 from pi_app.clock import Clock
 from pi_app.config.checks import check
 from pi_app.config.settings import SIZES, Buttons, Buzzer, Config, Display, Knob, Lamps
@@ -20,7 +21,6 @@ from pi_app.rules.scoring import Faces
 from pi_app.sim.chips import Chip, chip_for
 from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.tower import SimulatedTower
-from pi_app.table.panel import Button
 from pi_app.tower.sender import HEARTBEAT_MS
 
 TAP_MS, REST_MS = 80, 250
@@ -43,7 +43,7 @@ class Box(Struct, frozen=True):
 
     @property
     def game(self) -> Game | None:
-        return self.daemon.table.book.game
+        return self.daemon.state.saved.game
 
     def set(self, button: Button, down: bool) -> None:
         if button not in self.pins.buttons:
@@ -68,7 +68,7 @@ class Box(Struct, frozen=True):
         if self.tower is None:
             raise Refused("the configuration leaves no room for a simulated tower")
         if not self.tower.on:
-            if (latest := self.daemon.table.book.thrown) and latest.id:
+            if (latest := self.daemon.state.saved.thrown) and latest.id:
                 self.tower.sender.recall(latest.id, latest.mark)
             self.tower.on = True
             self._beat()

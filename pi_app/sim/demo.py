@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from random import Random
 
+from pi_app.box.playing import BIG_STEP, SMALL_STEP
+from pi_app.buttons.button import Button
 from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game, Phase
 from pi_app.rules.referee import apply, why_not_hold
 from pi_app.rules.scoring import DICE, Faces, is_straight, keeps, spelt, throw, worth
 from pi_app.sim.box import Box
-from pi_app.table.panel import Button
-from pi_app.table.playing import BIG_STEP, SMALL_STEP
 
 PLAYERS = ("North", "East", "South")
 SEED = 2632  # a short game with a straight, hot dice and a win in the chase
@@ -21,24 +21,24 @@ _MOST_TURNS = 400
 async def play_demo(box: Box, say: Callable[[str], None]) -> None:
     random = Random(SEED)
     await box.clock.sleep(2 * _LOOK_MS)
-    while not (before := box.daemon.table.game).over:
+    while not (before := box.daemon.state.game).over:
         if before.last and before.last.number >= _MOST_TURNS:
             say(f"Nobody has won in {_MOST_TURNS} turns under these house rules.")
             return
         story = await _turn(box, random)
-        game = box.daemon.table.game
+        game = box.daemon.state.game
         say(f"{before.player.name}: {', '.join(story)}")
         if game.phase is Phase.FINAL and before.phase is Phase.PLAYING:
             say(f"Final round: {before.player.name} has passed {game.rules.target}.")
         # Past the guard that takes a quick NEXT after HOLD for a habit.
-        await box.clock.sleep(box.daemon.table.panel.timing.habit_ms + 1)
+        await box.clock.sleep(box.daemon.state.panel.timing.habit_ms + 1)
     say(f"Won by {' and '.join(before.players[seat].name for seat in before.winners)}.")
     await box.clock.sleep(3 * _LOOK_MS)
 
 
 async def _turn(box: Box, random: Random) -> list[str]:
     """The players count the dice themselves, which a box with three buttons does not."""
-    game, story = box.daemon.table.game, []
+    game, story = box.daemon.state.game, []
     while game.rolls_left != 0:
         roll = throw(random, game.turn.dice or DICE)
         best = next(iter(keeps(roll, game.rules)), ())
@@ -65,7 +65,7 @@ def _content(game: Game) -> bool:
 
 
 async def _log(box: Box, faces: Faces) -> None:
-    table = box.daemon.table
+    table = box.daemon.state
     timing, total = table.panel.timing, table.game.turn.points + worth(faces, table.game.rules)
     if table.panel.face_keys:
         for key in (*map(str, faces), "keep"):
@@ -73,7 +73,7 @@ async def _log(box: Box, faces: Faces) -> None:
     elif is_straight(faces):
         await box.press(Button.HOLD, timing.menu_ms)
         await box.press(Button.KEEP)
-    while (short := total - box.daemon.table.game.turn.points) >= SMALL_STEP:
+    while (short := total - box.daemon.state.game.turn.points) >= SMALL_STEP:
         await (
             box.press(Button.KEEP, timing.tap_ms) if short >= BIG_STEP else box.press(Button.KEEP)
         )

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from pi_app.box.keeping import preview
+from pi_app.box.state import BoxState
 from pi_app.rules.game import Game
 from pi_app.rules.referee import why_not_roll
 from pi_app.rules.scoring import DICE, Faces, keeps, spelt, throw, worth
-from pi_app.table.keeping import preview
-from pi_app.table.table import Table
 
 
 class Cup:
@@ -17,7 +17,7 @@ class Cup:
         self._turn: object = None
         self._left = DICE
 
-    def tip(self, table: Table) -> Faces:
+    def tip(self, table: BoxState) -> Faces:
         """Into the tower: what the marked keep leaves, or all six if this turn cannot use it."""
         game = preview(table)[0]
         return throw(self._random, DICE if why_not_roll(game) else game.turn.dice or DICE)

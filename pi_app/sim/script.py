@@ -8,12 +8,12 @@ from contextlib import suppress
 from threading import Semaphore, Thread
 from typing import BinaryIO
 
+from pi_app.buttons.button import Button
 from pi_app.rules.refusal import Refused, nearest, quoted
 from pi_app.rules.scoring import Faces
 from pi_app.rules.state import state_of
 from pi_app.rules.text import lines_of, whole_number
 from pi_app.sim.box import Box
-from pi_app.table.panel import Button
 
 _LONGEST_LINE = 65_536
 _LONGEST_MS = 24 * 3600 * 1000
@@ -72,7 +72,7 @@ def _report(box: Box, line: str, say: Callable[[str], None]) -> None:
     word, *rest = line.split(maxsplit=1)
     match word.lower(), rest:
         case "state", []:
-            unsaved = {"saved": False} if box.daemon.table.saving.failing else {}
+            unsaved = {"saved": False} if box.daemon.state.saving.failing else {}
             say(json.dumps(state_of(box.game) | unsaved))
         case "bus", []:
             say(json.dumps({"bytes": box.chips[0].bytes}))

@@ -11,10 +11,10 @@ from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from random import Random
 
+from pi_app.buttons.button import Button
 from pi_app.sim.box import Box
 from pi_app.sim.dice import Cup
 from pi_app.sim.drawing import as_text, parts
-from pi_app.table.panel import Button
 
 _FRAME_S = 1 / 30
 _TAP_MS, _REST_MS = 60, 35  # quick enough to keep up with typing
@@ -77,10 +77,10 @@ class Terminal:
                 self._keys.put_nowait(key)
 
     async def _work_the_buttons(self) -> None:
-        box, timing = self._box, self._box.daemon.table.panel.timing
+        box, timing = self._box, self._box.daemon.state.panel.timing
         long = {"K": timing.tap_ms, "H": timing.menu_ms, "N": timing.undo_ms}
         while (key := await self._keys.get()) not in "qQ\x04":
-            table = box.daemon.table
+            table = box.daemon.state
             if key in long:
                 length = timing.tap_ms if table.menu and key == "N" else long[key]
                 await box.press(_TAPS[key.lower()], length + _TAP_MS, _REST_MS)

@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from pi_app.book.coin import Coin
-from pi_app.book.play import Play
+from pi_app.gamelog.log import GameLog
 from pi_app.history import formats
+from pi_app.history.coin import Coin
 from pi_app.history.history import History
 from pi_app.history.ledger import Ledger
 from pi_app.history.nights import Night
@@ -16,7 +16,7 @@ from pi_app.history.results import Result
 from pi_app.journal import history
 from pi_app.journal.backup import write_backup
 from pi_app.journal.format import JournalError
-from pi_app.journal.reader import load_play
+from pi_app.journal.reader import load_log
 from pi_app.web.wire import Denied
 from pi_app.web.worker import Worker
 
@@ -76,9 +76,9 @@ class Archive:
 
         return await self._worker.run(read)
 
-    async def play(self, game: int) -> Play:
+    async def play(self, game: int) -> GameLog:
         try:
-            return await self._worker.run(lambda: load_play(self._folder, game))
+            return await self._worker.run(lambda: load_log(self._folder, game))
         except JournalError:
             raise Denied(404, f"there is no game {game} that can be read") from None
 

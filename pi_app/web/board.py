@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from pi_app.book import scorer
-from pi_app.book.book import Book
-from pi_app.book.coin import Coin
+from pi_app.gamelog import commands
+from pi_app.gamelog.saved import SavedState
+from pi_app.history.coin import Coin
 from pi_app.link import Glance
 from pi_app.rules.game import Game
 from pi_app.rules.state import state_of
-from pi_app.table.view import (
+from pi_app.view.model import (
     EntryView,
     ListView,
     Notice,
     PatternView,
-    Result,
+    ResultView,
     TextView,
     TurnView,
     View,
@@ -21,11 +21,11 @@ from pi_app.table.view import (
 
 
 def board_json(glance: Glance, coin: Coin) -> dict[str, Any]:
-    book, view = glance.book, glance.view
+    saved, view = glance.saved, glance.view
     return {
-        "revision": book.revision,
-        "state": state_of(book.game),
-        "game": _game(book, book.game, coin) if book.game else None,
+        "revision": saved.revision,
+        "state": state_of(saved.game),
+        "game": _game(saved, saved.game, coin) if saved.game else None,
         "turn": _turn(view.main) if isinstance(view.main, TurnView) else None,
         "notice": _notice(view.notice) if view.notice else None,
         "warnings": view.warnings,
@@ -35,24 +35,24 @@ def board_json(glance: Glance, coin: Coin) -> dict[str, Any]:
     }
 
 
-def setup_json(book: Book) -> dict[str, Any]:
-    players = scorer.line_up(book)
-    played = book.game is not None and not book.play.untouched
-    if played and not (book.preferences.players or book.play.game.players[0].left):
+def setup_json(saved: SavedState) -> dict[str, Any]:
+    players = commands.line_up(saved)
+    played = saved.game is not None and not saved.log.untouched
+    if played and not (saved.preferences.players or saved.log.game.players[0].left):
         players = players[1:] + players[:1]  # as in a rematch
-    known = sorted(book.names.items(), key=lambda player: player[1].casefold())
+    known = sorted(saved.names.items(), key=lambda player: player[1].casefold())
     return {
         "players": players,
-        "rules": book.preferences.next_rules,
+        "rules": saved.preferences.next_rules,
         "known": [{"player": player, "name": name} for player, name in known],
     }
 
 
-def _game(book: Book, game: Game, coin: Coin) -> dict[str, Any]:
+def _game(saved: SavedState, game: Game, coin: Coin) -> dict[str, Any]:
     return {
-        "id": book.play.id,
+        "id": saved.log.id,
         "rules": game.rules,
-        "begun": not book.play.untouched,
+        "begun": not saved.log.untouched,
         "up": None if game.over else game.up,
         "ranking": game.ranking,
         "leaders": game.leaders,
@@ -79,7 +79,7 @@ def _spoken(view: View) -> str:
     match main := view.main:
         case TurnView():
             parts = [f"{main.name}, {main.points} this turn", *main.lines]
-        case Result():
+        case ResultView():
             parts = [f"{' and '.join(main.winners)} won with {main.score}", *main.lines]
         case ListView():
             parts = [main.title, *map(" ".join, main.rows[main.cursor :][:1]), main.note]

@@ -8,6 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from pi_app.box import requests
+from pi_app.buttons.button import Button
 from pi_app.link import Link
 from pi_app.rules.house import read_rule, spell
 from pi_app.rules.names import checked_line_up, checked_name
@@ -16,8 +18,6 @@ from pi_app.rules.referee import MOST_POINTS
 from pi_app.rules.refusal import Refused
 from pi_app.rules.state import state_of
 from pi_app.rules.text import lines_of, tidy
-from pi_app.table import requests
-from pi_app.table.panel import Button
 from pi_app.web.fingers import STALE, Fingers, Touch
 from pi_app.web.gate import COOKIE, token_of
 from pi_app.web.pairing import Phones
@@ -105,7 +105,7 @@ class Changes:
     async def _next_game(self, request: Request) -> Response:
         body = await read_body(request, _NextGame)
         changes = dict(read_rule(name, spell(value)) for name, value in body.rules.items())
-        rules = self._link.glance.book.preferences.next_rules.changed(changes)
+        rules = self._link.glance.saved.preferences.next_rules.changed(changes)
         return await self._ask(
             requests.NextGame(checked_line_up(body.players), rules, body.now), body
         )
@@ -117,12 +117,12 @@ class Changes:
     async def _press(self, request: Request) -> Response:
         body = await read_body(request, _Press)
         await self._fingers.touch(token_of(request) or "", body.button, body.how, body.revision)
-        return json({"revision": self._link.glance.book.revision})
+        return json({"revision": self._link.glance.saved.revision})
 
     async def _turn(self, request: Request) -> Response:
         body = await read_body(request, _Turn)
         await self._fingers.turn(token_of(request) or "", body.clicks, body.revision)
-        return json({"revision": self._link.glance.book.revision})
+        return json({"revision": self._link.glance.saved.revision})
 
     async def _ask(self, request: requests.Request, seen: _Seen) -> Response:
         # Shielded, since the daemon will answer whether or not anybody still waits.
@@ -135,4 +135,4 @@ class Changes:
             raise Denied(409, STALE)
         if answer.refusal:
             raise Refused(answer.refusal)
-        return json({"revision": answer.revision, "state": state_of(self._link.glance.book.game)})
+        return json({"revision": answer.revision, "state": state_of(self._link.glance.saved.game)})

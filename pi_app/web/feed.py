@@ -14,8 +14,8 @@ from typing import Any
 import msgspec
 from PIL import Image
 
-from pi_app.book.book import Book
-from pi_app.book.coin import Coin
+from pi_app.gamelog.saved import SavedState
+from pi_app.history.coin import Coin
 from pi_app.journal.format import JournalError
 from pi_app.link import Glance, Link
 from pi_app.rules.game import Game
@@ -102,17 +102,17 @@ class Feed:
         self._publish("board", board_json(glance, self._coin))
         if shown is None or shown.picture is not glance.picture:
             self._publish("picture", _picture(glance.picture))
-        if shown is None or shown.book.revision != glance.book.revision:
-            self._follow(glance.book)
+        if shown is None or shown.saved.revision != glance.saved.revision:
+            self._follow(glance.saved)
 
-    def _follow(self, book: Book) -> None:
-        self._publish("setup", setup_json(book))
+    def _follow(self, saved: SavedState) -> None:
+        self._publish("setup", setup_json(saved))
         # What history reads changes only when a game ends or is reopened, or a name changes.
-        finish = book.revision if book.game and book.game.over else None
-        game = book.on_table and book.on_table.showing
-        self._keep_up("tonight", (game, finish, book.names), lambda: self._count(book.revision))
-        if book.game:
-            story = Story.of(book.play)
+        finish = saved.revision if saved.game and saved.game.over else None
+        game = saved.on_table and saved.on_table.showing
+        self._keep_up("tonight", (game, finish, saved.names), lambda: self._count(saved.revision))
+        if saved.game:
+            story = Story.of(saved.log)
             self._publish("story", story.json)
             self._keep_up("chances", (game, story.moments), lambda: self._chart(story))
 

@@ -10,8 +10,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Literal
 
+from pi_app.box.panel import Timing
+from pi_app.buttons.button import Button
 from pi_app.link import Link
-from pi_app.table.panel import Button, Timing
 from pi_app.web.wire import Denied
 
 Touch = Literal["tap", "long", "down", "still", "up"]
@@ -71,7 +72,7 @@ class Fingers:
 
     async def _begin(self, phone: str, revision: int) -> None:
         """A quick finger is ahead of its own page, so its own presses do not make it stale."""
-        latest, running = self._link.glance.book.revision, time.monotonic() < self._run_until
+        latest, running = self._link.glance.saved.revision, time.monotonic() < self._run_until
         if running and phone != self._phone:
             raise Denied(409, "somebody else is pressing the buttons")
         if revision == latest or (running and self._run_from <= revision < latest):

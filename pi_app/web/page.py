@@ -6,7 +6,7 @@ import segno
 
 from pi_app.config.settings import Config
 from pi_app.link import Link
-from pi_app.table.requests import Invitation
+from pi_app.view.model import PairingCode
 from pi_app.web.address import own_address
 from pi_app.web.app import build_app
 from pi_app.web.archive import Archive
@@ -39,14 +39,14 @@ class Page:
     def changed(self) -> None:
         self._feed.changed()
 
-    def invite(self, lasting: bool = False) -> Invitation:
+    def invite(self, lasting: bool = False) -> PairingCode:
         code, address = self._phones.invite(lasting), self._address()
         qr = segno.make_qr(_link(address, code))
         if int(qr.version) > _LARGEST_QR:  # a long host name: the digits must then be typed
             qr = segno.make_qr(f"http://{address}/".upper())
-        return Invitation(code, address, tuple(tuple(map(bool, row)) for row in qr.matrix))
+        return PairingCode(code, address, tuple(tuple(map(bool, row)) for row in qr.matrix))
 
-    def link_for(self, invitation: Invitation) -> str:
+    def link_for(self, invitation: PairingCode) -> str:
         return _link(invitation.address, invitation.code)
 
     def unpair_all(self) -> None:

@@ -10,12 +10,12 @@ from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
 from pi_app.link import Link
 from pi_app.rules.house import ALLOWED
 from pi_app.rules.sheet import write_sheet
 from pi_app.rules.state import state_of
-from pi_app.table.panel import Button
 from pi_app.web.archive import Archive
 from pi_app.web.board import board_json
 from pi_app.web.feed import Feed
@@ -61,9 +61,9 @@ class Readings:
         ]
 
     async def _state(self, request: Request) -> Response:
-        book = self._link.glance.book
-        response = json(state_of(book.game))
-        response.headers["Dicebox-Revision"] = str(book.revision)
+        saved = self._link.glance.saved
+        response = json(state_of(saved.game))
+        response.headers["Dicebox-Revision"] = str(saved.revision)
         return response
 
     async def _board(self, request: Request) -> Response:

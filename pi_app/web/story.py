@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from pi_app.book.play import Play
+from pi_app.gamelog.log import GameLog
 from pi_app.rules.game import Game
 from pi_app.rules.notation import write_action
 from pi_app.rules.record import Record
@@ -20,7 +20,7 @@ class Story(Struct, frozen=True):
     moments: tuple[Game, ...]  # before the first turn that is listed, and after each
 
     @classmethod
-    def of(cls, play: Play) -> Self:
+    def of(cls, play: GameLog) -> Self:
         spans = list(islice(_spans(play.record), MOST_TURNS + 1))[::-1]
         moments = tuple(_between_turns(span) for span in spans)
         amended = {amendment.turn for amendment in play.press.amendments}

@@ -3,7 +3,7 @@
 import time
 
 from pi_app.journal.format import FILE_NAME
-from pi_app.journal.recovery import QUICK_TO_READ, open_book
+from pi_app.journal.recovery import QUICK_TO_READ, open_saved
 from pi_app.journal.writer import Writer
 from tests.bench.presses import store_games
 from tests.bench.rig import scratch
@@ -12,7 +12,7 @@ from tests.bench.rig import scratch
 def report(title, folder):
     size, start = (folder / FILE_NAME).stat().st_size, time.process_time()
     with Writer(folder) as writer:
-        open_book(writer)
+        open_saved(writer)
     print(f"{title}, {size / 1e6:.1f} MB: {time.process_time() - start:.2f} s of CPU")
 
 

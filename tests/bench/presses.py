@@ -8,10 +8,10 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from pi_app.book import scorer
-from pi_app.book.book import Book
 from pi_app.config.settings import Config, Display
 from pi_app.devices.controllers import controller_for
+from pi_app.gamelog import commands
+from pi_app.gamelog.saved import SavedState
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.sheet import read_sheet
 from pi_app.screens.paint import paint
@@ -42,7 +42,7 @@ async def time_presses(box, meter, script, rest_s=0):
 
     def settle():
         """The disk is waited for only where the box itself would wait."""
-        if daemon.table.frame_waits:
+        if daemon.state.frame_waits:
             daemon._saver.wait_until_idle()
             daemon._wake()
         daemon.wait_for_frame()
@@ -121,8 +121,8 @@ def with_slow_disk():
 def store_games(folder, count):
     """Copies of one game of 150 actions, renumbered."""
     sheet = "players North, East, South\n" + "add 10\nnext\n" * 73 + "add 1005\nhold\nnext\nnext"
-    book, first = scorer.copy_in(Book(), read_sheet(sheet.encode()))
-    _, again = scorer.copy_in(book, read_sheet(sheet.encode()))
+    saved, first = commands.copy_in(SavedState(), read_sheet(sheet.encode()))
+    _, again = commands.copy_in(saved, read_sheet(sheet.encode()))
     with Writer(folder) as writer:
         writer.append([Batch.now(first), Batch.now(again)])
         for copies in range(1, count - 1, 500):
@@ -143,7 +143,7 @@ def _renumbered(row, copy, length):
 def store_long_game(folder):
     sheet = "players North, East, South\n" + "add 10\nnext\n" * 2499 + "add 5\nadd 5\nundo\nundo"
     with Writer(folder) as writer:
-        writer.append([Batch.now(scorer.copy_in(Book(), read_sheet(sheet.encode()))[1])])
+        writer.append([Batch.now(commands.copy_in(SavedState(), read_sheet(sheet.encode()))[1])])
 
 
 def in_long_game():

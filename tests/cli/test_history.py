@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from pi_app.cli import backup, history, restore
 from pi_app.journal.format import FILE_NAME
-from pi_app.journal.reader import load_book, reading
+from pi_app.journal.reader import load_saved, reading
 from pi_app.rules.state import state_of
 from tests.history.scribe import Scribe
 
@@ -77,14 +77,14 @@ def test_a_new_box_has_an_empty_history(tmp_path):
 
 def test_json_lists_the_game_in_play_but_counts_only_the_finished(played):
     with Scribe(played) as box:
-        finished = state_of(box.book.game)
+        finished = state_of(box.saved.game)
         box.start("Red, Blue")
         box.act("add 70")
         box.start("East, North")
         assert len(json.loads(call(history, played, "--json").stdout)["games"]) == 2
         box.act("keep 1 2 3 4 5 6")
         printed = json.loads(call(history, played, "--json").stdout)
-    in_play = {"id": 4, "state": state_of(box.book.game)}
+    in_play = {"id": 4, "state": state_of(box.saved.game)}
     assert printed["games"][1:] == [{"id": 2, "state": finished}, in_play]
     assert printed["quarters"] == {"North": 3, "East": -2, "北": -1}
 
@@ -109,7 +109,7 @@ def test_a_backup_beside_a_running_box_restores_every_row(played, tmp_path):
     result = call(restore, tmp_path / "new", "-", stdin=piped)
     assert "Restored 2 finished games" in result.stdout
     assert rows(tmp_path / "new") == rows(played)
-    assert load_book(tmp_path / "new").game.turn.points == 70
+    assert load_saved(tmp_path / "new").game.turn.points == 70
     assert (tmp_path / "new/restored-dicebox.toml").read_text() == "bedtime = 23"
 
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
+from pi_app.buttons.button import Button
 from pi_app.config.settings import Config, Display
 from pi_app.devices import pi
 from pi_app.devices.bus import Frame, Glass
@@ -13,7 +14,6 @@ from pi_app.devices.hardware import HardwareError
 from pi_app.devices.mock_pins import MockPins
 from pi_app.devices.pins import Controls
 from pi_app.sim.chips import chip_for
-from pi_app.table.panel import Button
 
 
 def fake_pi(root, monkeypatch, chips=(("gpiochip0", "brcm,bcm2835-gpio"),)):

@@ -10,6 +10,8 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
+from pi_app.box.menus import self_test
+from pi_app.buttons.button import Button
 from pi_app.cli import doctor, main, options
 from pi_app.config.settings import Config, Display
 from pi_app.daemon import Daemon
@@ -19,8 +21,6 @@ from pi_app.doctor import board
 from pi_app.journal.format import FILE_NAME
 from pi_app.journal.writer import Writer
 from pi_app.sim.chips import chip_for
-from pi_app.table.menus import self_test
-from pi_app.table.panel import Button
 from tests.devices.test_pi import fake_pi
 
 SPEED = "sys/bus/i2c/devices/i2c-1/of_node/clock-frequency"
@@ -228,7 +228,7 @@ def test_the_self_test_asks_for_each_button_and_touches_no_game(box, dead):
     pins, chip, tasks = MockPins(Config()), chip_for(Display()), []
 
     async def hands(daemon):
-        while wanted := self_test.wanted(daemon.table):
+        while wanted := self_test.wanted(daemon.state):
             assert chip.picture().getbbox()
             await asyncio.sleep(0.05)
             for button in wanted - {dead}:

@@ -3,8 +3,8 @@
 from datetime import datetime
 from random import Random
 
-from pi_app.book import scorer
-from pi_app.journal.reader import load_book
+from pi_app.gamelog import commands
+from pi_app.journal.reader import load_saved
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.notation import read_action
 
@@ -20,7 +20,7 @@ class Scribe:
         self.folder, self.uptime, self.wall_time, self.known = folder, 30.0, wall_time, known
 
     def __enter__(self):
-        self.writer, self.book = Writer(self.folder), load_book(self.folder)
+        self.writer, self.saved = Writer(self.folder), load_saved(self.folder)
         return self
 
     def __exit__(self, *_):
@@ -35,20 +35,20 @@ class Scribe:
         self.uptime = 30.0
         self.wall_time += 30 + (off_for if self.known else 0)
 
-    def press(self, book):
-        self.book, rows = book.commit()
+    def press(self, saved):
+        self.saved, rows = saved.commit()
         self.wait(10)
         self.writer.append([Batch(rows, self.uptime, self.wall_time, self.known)])
 
     def start(self, players):
-        self.press(scorer.new_game(self.book, players.split(", ")))
+        self.press(commands.new_game(self.saved, players.split(", ")))
 
     def act(self, lines):
         for line in lines.split("; "):
-            self.press(scorer.log(self.book, read_action(line)))
+            self.press(commands.log(self.saved, read_action(line)))
 
     def undo(self):
-        self.press(scorer.undo(self.book))
+        self.press(commands.undo(self.saved))
 
     def game(self, players):
         """The first named wins."""
@@ -57,8 +57,8 @@ class Scribe:
 
     def play_out(self, dice: Random, turns=10_000):
         for _ in range(turns):
-            if self.book.game.over:
+            if self.saved.game.over:
                 break
-            luck, points = dice.random(), self.book.game.minimum + 5 * dice.randrange(30)
+            luck, points = dice.random(), self.saved.game.minimum + 5 * dice.randrange(30)
             keep = "keep 1 2 3 4 5 6" if luck > 0.96 else f"add {points}"
             self.act("next" if luck < 0.35 else f"{keep}; hold")

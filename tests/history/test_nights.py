@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from pi_app.book import scorer
+from pi_app.gamelog import commands
 from pi_app.history.ledger import Ledger, Payment
 from pi_app.journal.history import load_history, tonight
 from pi_app.journal.writer import Batch
@@ -129,8 +129,8 @@ def test_an_import_is_a_night_of_its_own(tmp_path):
         box.game("North, East")
     with box:
         sheet = read_sheet(b"players Red, Blue\nadd 1005\nhold\nnext")
-        book, first = scorer.copy_in(box.book, sheet)
-        box.writer.append([Batch.now(first + scorer.copy_in(book, sheet)[1])])
+        saved, first = commands.copy_in(box.saved, sheet)
+        box.writer.append([Batch.now(first + commands.copy_in(saved, sheet)[1])])
     with box:
         box.game("North, East")
     imported, played = load_history(tmp_path).nights

@@ -1,7 +1,7 @@
 import json
 
-from pi_app.book import scorer
-from pi_app.book.entries import Named
+from pi_app.gamelog import commands
+from pi_app.gamelog.entries import Named
 from pi_app.history.records import Career
 from pi_app.journal.history import history_json, load_history
 from tests.history.scribe import Scribe
@@ -35,7 +35,7 @@ def test_a_shared_win_counts_for_both_and_a_leaver_has_no_bust_rate(tmp_path):
 def test_a_new_name_keeps_the_record_and_the_old_name_starts_afresh(tmp_path):
     with Scribe(tmp_path) as box:
         box.game("North, East")
-        box.press(box.book.write(Named(1, "Red")))
+        box.press(box.saved.write(Named(1, "Red")))
         box.game("Red, North")
     assert {name: c.wins for name, c in careers(tmp_path).items()} == {
         "Red": 2,
@@ -50,7 +50,7 @@ def test_a_seat_given_to_someone_new_takes_only_that_game(tmp_path):
     with Scribe(tmp_path) as box:
         box.game("North, East")
         box.game("North, East")
-        box.press(scorer.rename(box.book, 0, "Blue", same_person=False))
+        box.press(commands.rename(box.saved, 0, "Blue", same_person=False))
     assert {name: c.wins for name, c in careers(tmp_path).items()} == {
         "North": 1,
         "Blue": 1,

@@ -9,15 +9,15 @@ from random import Random
 
 import pytest
 
-from pi_app.book import scorer
-from pi_app.book.book import Book
-from pi_app.book.entries import Named
+from pi_app.gamelog import commands
+from pi_app.gamelog.entries import Named
+from pi_app.gamelog.saved import SavedState
 from pi_app.journal import recovery
 from pi_app.journal.format import FILE_NAME, JournalError
 from pi_app.journal.history import history_json, load_history
 from pi_app.journal.pages import PAGE, Pages
-from pi_app.journal.reader import load_book, load_play, reading, select
-from pi_app.journal.recovery import examine, open_book
+from pi_app.journal.reader import load_log, load_saved, reading, select
+from pi_app.journal.recovery import examine, open_saved
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.actions import Add
 from pi_app.rules.sheet import read_sheet
@@ -30,9 +30,9 @@ IN_PLAY = f"{OPENING}add 70\nhold\njoin Red\n{TURNS}"
 
 
 def rows_of(*sheets):
-    book, rows = Book(), []
+    saved, rows = SavedState(), []
     for sheet in sheets:
-        book, more = scorer.copy_in(book, read_sheet(sheet.encode()))
+        saved, more = commands.copy_in(saved, read_sheet(sheet.encode()))
         rows += more
     return rows
 
@@ -74,23 +74,23 @@ def lose(folder, condition):
 
 def reopen(folder):
     with Writer(folder) as writer:
-        book, news = open_book(writer)
-    assert examine(folder, thorough=True)[0].game == book.game
-    return book, news
+        saved, news = open_saved(writer)
+    assert examine(folder, thorough=True)[0].game == saved.game
+    return saved, news
 
 
-def press(writer, book):
-    book, rows = scorer.log(book, Add(5)).commit()
+def press(writer, saved):
+    saved, rows = commands.log(saved, Add(5)).commit()
     writer.append([Batch.now(rows)])
-    return book
+    return saved
 
 
 def cut_off(folder, presses):
     """The files as a power cut leaves them, with the latest presses only in the log."""
     with Writer(folder) as writer:
-        book, _ = open_book(writer)
+        saved, _ = open_saved(writer)
         for _ in range(presses):
-            book = press(writer, book)
+            saved = press(writer, saved)
         return Path(shutil.copytree(folder, folder.with_name("cut")))
 
 
@@ -110,9 +110,9 @@ def test_a_sound_journal_is_left_alone(folder):
 
 def test_the_pages_hold_what_sql_gives_long_rows_and_the_log_included(folder):
     with Writer(folder) as writer:
-        book, _ = open_book(writer)
+        saved, _ = open_saved(writer)
         for length in (4000, 4100, 9000, 20_000):
-            book, rows = book.write(Named(9, "é" * (length // 2))).commit()
+            saved, rows = saved.write(Named(9, "é" * (length // 2))).commit()
             writer.append([Batch.now(rows)])
         cut = Path(shutil.copytree(folder, folder.with_name("cut")))
     for place in (folder, cut):
@@ -127,9 +127,9 @@ def test_a_lost_page_that_held_no_rows_costs_nothing(folder, sound, page):
     folder = cut_off(folder, 3)
     overwrite(folder / FILE_NAME, page * PAGE)
     before = {name: data for name, data in files(folder).items() if "-shm" not in name}
-    book, news = reopen(folder)
-    assert (book.game.turn.points, finished(folder)) == (15, [1, 2])
-    assert book.game.players == load_book(sound).game.players
+    saved, news = reopen(folder)
+    assert (saved.game.turn.points, finished(folder)) == (15, [1, 2])
+    assert saved.game.players == load_saved(sound).game.players
     assert "kept in damaged-1; 3 games" in news
     aside = files(folder / "damaged-1")
     assert aside.pop(f"{FILE_NAME}-shm")
@@ -139,20 +139,20 @@ def test_a_lost_page_that_held_no_rows_costs_nothing(folder, sound, page):
 def test_each_damaged_journal_has_a_folder_of_its_own(folder):
     for number in (1, 2):
         (folder / FILE_NAME).write_bytes(b"rubbish %d" % number * 500)
-        book, news = reopen(folder)
-        assert (book.game, f"damaged-{number}" in news) == (None, True)
+        saved, news = reopen(folder)
+        assert (saved.game, f"damaged-{number}" in news) == (None, True)
     assert (folder / "damaged-1" / FILE_NAME).read_bytes().startswith(b"rubbish 1")
 
 
 def test_the_game_in_play_is_cut_at_its_gap_and_not_again_by_a_second_mending(folder, sound):
-    whole = load_book(sound)
+    whole = load_saved(sound)
     lose(folder, f"revision = {whole.revision - 21}")
     with Writer(folder) as writer:
-        book, _ = open_book(writer)
-        assert actions(book.play) == actions(whole.play)[:-22]
-        book = press(writer, book)
+        saved, _ = open_saved(writer)
+        assert actions(saved.log) == actions(whole.log)[:-22]
+        saved = press(writer, saved)
     overwrite(folder / FILE_NAME, 0)
-    assert reopen(folder)[0].game == book.game
+    assert reopen(folder)[0].game == saved.game
 
 
 def test_a_press_is_not_kept_in_part(folder):
@@ -163,16 +163,16 @@ def test_a_press_is_not_kept_in_part(folder):
 @pytest.mark.parametrize("rows", ["revision = 60", "game = 1 AND revision < 60"])
 def test_a_finished_game_keeps_its_result_and_later_games_are_whole(folder, sound, rows):
     lose(folder, rows)
-    assert reopen(folder)[0].game == load_book(sound).game
+    assert reopen(folder)[0].game == load_saved(sound).game
     assert history_json(folder) == history_json(sound)
-    assert load_play(folder, 2).game.over
+    assert load_log(folder, 2).game.over
 
 
 @pytest.mark.parametrize("kind", ["named", "on_table"])
 def test_names_and_the_game_on_the_table_are_rebuilt(folder, sound, kind):
     change(folder, f"UPDATE entries SET body = '?' WHERE kind = '{kind}'")
-    (book, _), whole = reopen(folder), load_book(sound)
-    assert (book.names, book.game) == (whole.names, whole.game)
+    (saved, _), whole = reopen(folder), load_saved(sound)
+    assert (saved.names, saved.game) == (whole.names, whole.game)
 
 
 @pytest.mark.parametrize("spoilt", ["'?'", """replace(body, 'quarters":1', 'quarters":7')"""])
@@ -184,28 +184,28 @@ def test_a_lost_result_is_worked_out_again(folder, sound, spoilt):
 
 def test_a_game_whose_start_is_lost_gives_way_to_the_one_before(folder):
     lose(folder, "kind = 'started' AND game = 3")
-    book, _ = reopen(folder)
-    assert (book.play.id, book.game.over) == (2, True)
+    saved, _ = reopen(folder)
+    assert (saved.log.id, saved.game.over) == (2, True)
 
 
 def test_a_bad_page_in_the_log_does_not_silently_drop_the_turns_after_it(folder):
     folder = cut_off(folder, 8)
     overwrite(folder / LOG, 100, b"spoilt")
-    assert load_book(folder).game.turn.points == 0  # all that SQLite makes of it
+    assert load_saved(folder).game.turn.points == 0  # all that SQLite makes of it
     assert reopen(folder)[0].game.turn.points == 40
 
 
 def test_a_last_write_that_was_torn_is_not_damage(folder):
     folder = cut_off(folder, 8)
     overwrite(folder / LOG, (folder / LOG).stat().st_size - 100, b"torn")
-    book, news = reopen(folder)
-    assert (book.game.turn.points, news) == (35, None)
+    saved, news = reopen(folder)
+    assert (saved.game.turn.points, news) == (35, None)
 
 
 def test_an_emptied_file_does_not_take_its_log_with_it(tmp_path):
     with Writer(tmp_path / "state") as writer:
         writer.append([Batch.now(rows_of(OPENING))])
-        press(writer, load_book(writer.folder))
+        press(writer, load_saved(writer.folder))
         folder = Path(shutil.copytree(writer.folder, tmp_path / "cut"))
     (folder / FILE_NAME).write_bytes(b"")
     assert reopen(folder)[0].game.turn.points == 5
@@ -220,45 +220,45 @@ def test_whatever_is_spoilt_the_box_starts_on_a_beginning_of_a_real_game(folder,
         overwrite(file, random.randrange(100, size), random.randbytes(length))
     if seed % 5 == 0:
         os.truncate(file, random.randrange(size))
-    book, _ = reopen(folder)
-    if book.game:
-        real = actions(load_play(sound, book.play.id))
-        assert actions(book.play) == real[: len(actions(book.play))]
+    saved, _ = reopen(folder)
+    if saved.game:
+        real = actions(load_log(sound, saved.log.id))
+        assert actions(saved.log) == real[: len(actions(saved.log))]
     assert history_json(folder).startswith(b'{"games":[')
 
 
 @pytest.mark.parametrize("left", [0, PAGE, 6 * PAGE])
 def test_damage_that_is_met_in_mid_game_costs_the_game_nothing(folder, left):
     with Writer(folder) as writer:
-        book = press(writer, open_book(writer)[0])
+        saved = press(writer, open_saved(writer)[0])
         writer.disconnect()  # or SQLite would answer from its cache
         os.truncate(folder / FILE_NAME, left)
-        book = press(writer, press(writer, book))
+        saved = press(writer, press(writer, saved))
     resumed, news = reopen(folder)
-    assert (actions(resumed.play), resumed.names, news) == (actions(book.play), book.names, None)
-    assert resumed.revision == book.revision
+    assert (actions(resumed.log), resumed.names, news) == (actions(saved.log), saved.names, None)
+    assert resumed.revision == saved.revision
     assert (folder / "damaged-1" / FILE_NAME).exists()
 
 
 def test_damage_that_the_cache_hid_is_mended_before_the_game_leaves_memory(folder):
     with Writer(folder) as writer:
-        book = press(writer, open_book(writer)[0])
+        saved = press(writer, open_saved(writer)[0])
         overwrite(
             folder / FILE_NAME, (folder / FILE_NAME).stat().st_size - 4 * PAGE, bytes(4 * PAGE)
         )
-        book = press(writer, book)
+        saved = press(writer, saved)
         assert not (folder / "damaged-1").exists()
     resumed, news = reopen(folder)
-    assert (actions(resumed.play), news) == (actions(book.play), None)
+    assert (actions(resumed.log), news) == (actions(saved.log), None)
     assert (folder / "damaged-1" / FILE_NAME).exists()
 
 
 def test_in_mid_game_the_earlier_games_are_recovered_too(folder):
     with Writer(folder) as writer:
-        book, _ = open_book(writer)
+        saved, _ = open_saved(writer)
         overwrite(folder / FILE_NAME, PAGE)
-        press(writer, book)
-    assert (finished(folder), load_book(folder).game.turn.points) == ([1, 2], 5)
+        press(writer, saved)
+    assert (finished(folder), load_saved(folder).game.turn.points) == ([1, 2], 5)
 
 
 @pytest.mark.parametrize("moves", range(4))
@@ -284,8 +284,8 @@ def test_a_long_journal_is_read_to_its_end_only_when_asked(folder, monkeypatch):
     monkeypatch.setattr(recovery, "QUICK_TO_READ", 0)
     change(folder, "UPDATE entries SET body = '?' WHERE revision = 60")
     with Writer(folder) as writer:
-        assert open_book(writer)[1] is None
-        assert "damaged-1" in open_book(writer, thorough=True)[1]
+        assert open_saved(writer)[1] is None
+        assert "damaged-1" in open_saved(writer, thorough=True)[1]
 
 
 @pytest.mark.parametrize("size", [None, 2 * PAGE], ids=["whole", "cut short"])

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from pi_app.cli import main
 from pi_app.journal.format import FILE_NAME
-from pi_app.journal.reader import load_book
+from pi_app.journal.reader import load_saved
 from pi_app.rules.state import state_of
 from tests.conftest import DICEBOX
 
@@ -47,7 +47,7 @@ class Disk:
         assert box.returncode == 0, self.log
 
     def saved(self, copy):
-        return state_of(load_book(Path(shutil.copytree(self.state, copy))).game)
+        return state_of(load_saved(Path(shutil.copytree(self.state, copy))).game)
 
 
 @pytest.fixture

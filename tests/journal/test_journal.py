@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
+from pi_app.box.events import Saved, SaveFailed
 from pi_app.journal.format import FILE_NAME, JournalError
-from pi_app.journal.reader import load_book, load_play
+from pi_app.journal.reader import load_log, load_saved
 from pi_app.journal.saver import Saver
 from pi_app.journal.writer import Batch, Writer
-from pi_app.table.messages import Saved, SaveFailed
+from tests.box.test_guards import mash
 from tests.seat import FULL, Seat
-from tests.table.test_guards import mash
 
 WON = "players North, East; add 1005; hold; next"
 
@@ -26,12 +26,12 @@ def ask(folder, question):
         return connection.execute(question).fetchone()
 
 
-def essentials(book):
+def essentials(saved):
     plays = {
         number: (play.game, play.players, play.closed, [p.actions for p in play.press.backwards()])
-        for number, play in book.plays.items()
+        for number, play in saved.logs.items()
     }
-    return book.revision, book.latest_game, book.names, book.preferences, book.on_table, plays
+    return saved.revision, saved.latest_game, saved.names, saved.preferences, saved.on_table, plays
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -42,7 +42,7 @@ def test_whatever_was_pressed_the_book_resumes_as_it_was(tmp_path, seed):
             if number % 20 == 0 and seat.rows[saved:]:
                 writer.append([Batch.now(seat.rows[saved:])])
                 saved = len(seat.rows)
-                assert essentials(load_book(tmp_path)) == essentials(seat.table.book)
+                assert essentials(load_saved(tmp_path)) == essentials(seat.state.saved)
 
 
 def test_the_file_is_versioned_and_in_wal_mode(tmp_path):
@@ -62,15 +62,15 @@ def test_a_second_process_may_read_but_not_write(tmp_path, dicebox):
 
 def test_reading_a_closed_journal_makes_no_files(tmp_path):
     store(tmp_path, Seat(WON).rows)
-    assert load_play(tmp_path).game.over
+    assert load_log(tmp_path).game.over
     assert [file.name for file in tmp_path.iterdir()] == [FILE_NAME]
 
 
 def test_a_rematch_that_was_undone_is_not_the_latest_game(tmp_path):
     store(tmp_path, Seat(WON, FULL).tap("keep undo").rows)
-    assert load_play(tmp_path).id == 1
+    assert load_log(tmp_path).id == 1
     with pytest.raises(JournalError, match="has no game 2; the latest is 1"):
-        load_play(tmp_path, 2)
+        load_log(tmp_path, 2)
 
 
 @pytest.mark.parametrize(
@@ -96,4 +96,4 @@ def test_a_full_disk_loses_nothing_and_is_caught_up_with(tmp_path):
         start = len(seat.rows)
         saver.save(tuple(seat.tap("keep " * 200).rows[start:]))
         assert reports.get(timeout=10) == SaveFailed()
-    assert load_book(tmp_path).game.turn.points == 1000
+    assert load_saved(tmp_path).game.turn.points == 1000

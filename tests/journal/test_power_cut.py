@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_app.journal.reader import load_book
+from pi_app.journal.reader import load_saved
 from pi_app.rules.state import state_of
 
 pytestmark = pytest.mark.skipif(
@@ -46,7 +46,7 @@ def cut_power(library, folder, turns, then="", prelude=""):
         print(TURN * turns + "state\n" + then, file=box.stdin, flush=True)
         shown = json.loads(box.stdout.readline())
         box.kill()
-    return shown, load_book(disk).game
+    return shown, load_saved(disk).game
 
 
 @pytest.mark.parametrize("turns", [1, 7])

@@ -36,7 +36,7 @@ class Turns(NamedTuple):
 
 class League:
     def __init__(self, rules, random, table=None):
-        self.rules, self.random, self.table = rules, random, table
+        self.rules, self.random, self.state = rules, random, table
         self.dice = dice_for(rules)
         self._options, self._aim = cache(self._options), cache(self._aim)
         self._habit = cache(self._habit)
@@ -70,8 +70,8 @@ class League:
     def _turns(self, kind, scores):
         least, games = minimum(self.rules, scores[0]), np.arange(scores.shape[1])
         steps = np.arange(least.max() + AHEAD)[:, None]
-        if len(scores) == 2 and self.table is not None:
-            own = duel.after_turn(self.rules, self.table, scores[0] + steps, scores[1])
+        if len(scores) == 2 and self.state is not None:
+            own = duel.after_turn(self.rules, self.state, scores[0] + steps, scores[1])
             ends = np.stack((own, 1 - own))
         else:
             ends = estimate.after_turn(self.rules, scores, scores[0] + steps)

@@ -2,10 +2,10 @@
 
 import segno
 
+from pi_app.box.events import Late, SaveFailed, Served, Trouble
 from pi_app.history.ledger import Ledger
-from pi_app.table.messages import Late, SaveFailed, Served, Trouble
-from pi_app.table.requests import Invitation
 from pi_app.tower.messages import Hello
+from pi_app.view.model import PairingCode
 from tests.seat import FULL, Seat
 
 TWO = "players North, East"
@@ -104,7 +104,7 @@ def scenes():
         "pairing": Seat(FOUR)
         .send(Served(False))
         .menu()
-        .send(Invitation("402817", "192.168.1.20:8080", QR)),
+        .send(PairingCode("402817", "192.168.1.20:8080", QR)),
         "bedtime": Seat(f"{WON}; hold").send(Late()).wait(8000),
         "a broken setting": Seat(FOUR).send(Trouble("Bad settings", MISTAKE, "config error")),
         "self-test": Seat(FOUR).menu("Self-test"),

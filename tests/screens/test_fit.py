@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from PIL import Image
 
+from pi_app.box.events import SaveFailed
 from pi_app.screens.paint import paint
-from pi_app.table.messages import SaveFailed
+from tests.box.test_guards import mash
 from tests.screens import gallery
 from tests.screens.scenes import CHASE, LONG, LONG_CHASE, TWELVE, scenes
 from tests.seat import FULL, THREE, Seat
-from tests.table.test_guards import mash
 
 HUGE = "players North, East; add 999999995; add 999999995; hold; add 123455"
 ALL_TIE = f"{TWELVE}; add 1005; hold; " + "; ".join(

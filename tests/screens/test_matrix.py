@@ -65,5 +65,5 @@ def test_a_long_refusal_is_scrolled_to_its_end():
 def test_the_big_moments_move_and_never_swallow_a_press(size, sheet, buttons):
     seat = Seat(sheet, FULL).tap(buttons)
     assert len(looks(film(seat, size, 700))) > 1
-    before = seat.table.book.revision
-    assert seat.press("keep", 700).table.book.revision > before
+    before = seat.state.saved.revision
+    assert seat.press("keep", 700).state.saved.revision > before

@@ -9,7 +9,7 @@ import termios
 import pytest
 from PIL import Image
 
-from pi_app.journal.reader import load_book
+from pi_app.journal.reader import load_saved
 from pi_app.sim.drawing import as_text, parts
 from tests.conftest import DICEBOX
 
@@ -39,7 +39,7 @@ def test_a_turn_played_in_an_80_by_24_terminal(tmp_path):
     assert (len(screen), max(map(len, screen)) <= 80) == (24, True)
     assert "long press  K add 25" in "".join(screen)
     assert (box.returncode, termios.tcgetattr(theirs)) == (0, before)
-    assert load_book(tmp_path).game.players[0].score == 125
+    assert load_saved(tmp_path).game.players[0].score == 125
 
 
 @pytest.mark.parametrize(

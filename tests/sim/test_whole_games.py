@@ -6,9 +6,11 @@ from threading import Event
 import pytest
 from msgspec.structs import replace
 
+from pi_app.box.panel import Timing
+from pi_app.buttons.button import Button
 from pi_app.clock import MonotonicClock
 from pi_app.config.settings import Config
-from pi_app.journal.reader import load_book
+from pi_app.journal.reader import load_saved
 from pi_app.journal.writer import Writer
 from pi_app.rules.house import HouseRules
 from pi_app.screens.paint import paint
@@ -16,7 +18,6 @@ from pi_app.sim.box import open_box, simulated
 from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.demo import PLAYERS, play_demo
 from pi_app.sim.script import obey
-from pi_app.table.panel import Button, Timing
 
 SHORT = Config(rules=HouseRules(target=100))
 
@@ -48,7 +49,7 @@ def test_the_same_game_by_dice_and_by_points(tmp_path):
 
     by_dice = in_box(tmp_path / "dice", play, simulated(Config()), PLAYERS)
     by_points = in_box(tmp_path / "points", play, simulated(Config(), full_panel=False), PLAYERS)
-    assert by_dice == by_points == outcome(load_book(tmp_path / "dice").game)
+    assert by_dice == by_points == outcome(load_saved(tmp_path / "dice").game)
     assert by_dice[0] == "over"
 
 

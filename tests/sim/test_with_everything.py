@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from pi_app.config.settings import Config, Tower
-from pi_app.journal.reader import load_book
+from pi_app.journal.reader import load_saved
+from pi_app.rules.names import RALPH
 from pi_app.rules.refusal import Refused
 from pi_app.sim.box import simulated
-from pi_app.table.ralph.seat import RALPH
 from tests.sim.test_whole_games import SHORT, do, in_box, outcome
 
 GAME = "throw 111234; throw 523; reread 553?; tap hold; throw 223466; wait 4000; tap next"
@@ -19,7 +19,7 @@ GAME = "throw 111234; throw 523; reread 553?; tap hold; throw 223466; wait 4000;
 def test_a_whole_game_by_tower_is_the_same_after_a_restart(tmp_path):
     game = in_box(tmp_path, lambda box: do(box, GAME))
     assert outcome(game) == ("over", [(110, 1), (0, -1)])
-    assert load_book(tmp_path).game == game
+    assert load_saved(tmp_path).game == game
 
 
 def test_the_simulated_tower_keeps_its_heartbeat(tmp_path):
@@ -27,7 +27,7 @@ def test_the_simulated_tower_keeps_its_heartbeat(tmp_path):
         seen = set()
         box.clock.before_moving.append(lambda: seen.update(box.daemon.view.warnings))
         await do(box, "throw 1 1 1 2 3 4; wait 20000")
-        return seen, box.daemon.table.tower_ready
+        return seen, box.daemon.state.tower_ready
 
     assert in_box(tmp_path, play) == (set(), True)
 
@@ -86,9 +86,9 @@ def test_bedtime(tmp_path, monkeypatch, bedtime, hour, known, warned):
 
     async def play(box):
         await do(box, "turn 22; tap hold; wait 4000; tap next; wait 9000")
-        shown = bool(box.daemon.table.menu)
+        shown = bool(box.daemon.state.menu)
         await do(box, "tap hold keep; wait 1000; tap undo; wait 9000")
-        assert (box.game.over, box.daemon.table.menu) == (True, ())
+        assert (box.game.over, box.daemon.state.menu) == (True, ())
         return shown
 
     monkeypatch.setattr("pi_app.ralph.process.Process.answer", lambda *_: None)
@@ -101,7 +101,7 @@ def test_a_press_that_comes_with_the_signal_to_stop_is_saved(tmp_path):
         await box.turn(3, rest=0)
 
     in_box(tmp_path, play)
-    assert load_book(tmp_path).game.turn.points == 15
+    assert load_saved(tmp_path).game.turn.points == 15
 
 
 def test_a_reread_after_a_restart_is_of_the_same_throw(tmp_path):

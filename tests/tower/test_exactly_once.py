@@ -5,12 +5,12 @@ from random import Random
 
 from msgspec.structs import replace
 
-from pi_app.book.book import Book
-from pi_app.book.entries import Acted, Thrown
+from pi_app.box.keeping import preview
+from pi_app.box.step import initial_state
+from pi_app.gamelog.entries import Acted, Thrown
+from pi_app.gamelog.saved import SavedState
 from pi_app.rules.referee import is_lost, why_not_roll
 from pi_app.rules.scoring import DICE, spelt, throw
-from pi_app.table.keeping import preview
-from pi_app.table.step import sit_down
 from pi_app.tower.messages import Ack, Mark, ThrowId
 from pi_app.tower.sender import RESEND_MS, Sender
 from pi_app.tower.wire import Decoder, encode
@@ -47,8 +47,8 @@ class Evening:
         data = self.spoilt(self.sender.poll(seat.now))
         cut = self.random.randint(0, len(data))
         for message in self.decoder.feed(data[:cut]) + self.decoder.feed(data[cut:]):
-            before = seat.table.notice
-            if (notice := seat.send(message).table.notice) and notice is not before:
+            before = seat.state.notice
+            if (notice := seat.send(message).state.notice) and notice is not before:
                 words = str(notice.lines[0]) if notice.lines else ""
                 if "missed" in words or "restarted" in words:
                     self.reported.add(ThrowId(self.boot, self.count))
@@ -60,17 +60,17 @@ class Evening:
             self.sender.receive(self.spoilt(answers), seat.now)
 
     def restart_box(self):
-        """With its answers unsent. The book is what the journal would give, as checked below."""
+        """With its answers unsent. The saved is what the journal would give, as checked below."""
         self.faults["box restarts"] += 1
-        self.seat.table, self.decoder = (
-            sit_down(THREE, self.seat.table.book, self.seat.now),
+        self.seat.state, self.decoder = (
+            initial_state(THREE, self.seat.state.saved, self.seat.now),
             Decoder(),
         )
 
     def throw(self):
-        game = preview(self.seat.table)[0]
+        game = preview(self.seat.state)[0]
         while why_not_roll(game) and not is_lost(game):
-            game = preview(self.seat.tap("next").table)[0]  # nobody holds, so the game never ends
+            game = preview(self.seat.tap("next").state)[0]  # nobody holds, so the game never ends
             self.exchange()
         faces = throw(self.random, DICE if why_not_roll(game) else game.turn.dice)
         self.count += 1
@@ -108,10 +108,10 @@ def test_no_throw_is_scored_twice_lost_silently_or_altered():
 
 def test_a_resumed_book_knows_the_latest_throw_and_mark():
     seat = Seat().throw("111234").throw("552346").tap("hold").throw("1233").press("next", 1300)
-    book = Book()
+    saved = SavedState()
     for row in seat.rows:
-        book = book.after(row)
-    revision, logged = seat.table.book.revision, seat.logged
-    assert (book.mark, book.thrown.id) == (seat.table.book.mark, seat.thrown.id)
-    seat.table = sit_down(THREE, replace(book, revision=revision), seat.now)
+        saved = saved.after(row)
+    revision, logged = seat.state.saved.revision, seat.logged
+    assert (saved.mark, saved.thrown.id) == (seat.state.saved.mark, seat.thrown.id)
+    seat.state = initial_state(THREE, replace(saved, revision=revision), seat.now)
     assert (seat.send(seat.thrown).logged, seat.notice) == (logged, None)

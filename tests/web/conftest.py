@@ -21,7 +21,7 @@ def scribe(tmp_path):
 
 @pytest.fixture
 def link(scribe):
-    return FakeLink(scribe.book)
+    return FakeLink(scribe.saved)
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
+from pi_app.box.describe import view_of
+from pi_app.box.requests import Answer
+from pi_app.box.step import initial_state
+from pi_app.buttons.button import Button
 from pi_app.link import Glance
-from pi_app.table.describe import view_of
-from pi_app.table.panel import Button
-from pi_app.table.requests import Answer
-from pi_app.table.step import sit_down
 from tests.seat import FULL
 
 
@@ -23,14 +23,14 @@ class FakeLink:
 
     buttons = (Button.KEEP, Button.HOLD, Button.NEXT)
 
-    def __init__(self, book):
+    def __init__(self, saved):
         self.asked, self.edges, self.charted = [], [], []
         self.is_watched = False
-        self.show(book)
+        self.show(saved)
 
-    def show(self, book):
-        view = view_of(sit_down(FULL, book, 0, ()))
-        self.glance = Glance(book, view, Image.new("1", (128, 64)), None)
+    def show(self, saved):
+        view = view_of(initial_state(FULL, saved, 0, ()))
+        self.glance = Glance(saved, view, Image.new("1", (128, 64)), None)
 
     def ask(self, request, revision):
         self.asked.append(request)

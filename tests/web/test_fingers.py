@@ -35,7 +35,7 @@ def test_a_quick_finger_may_outrun_its_page_but_nobody_may_cut_in(
     assert phone.post("buttons", button="hold", revision=seen).status == 200
     assert "somebody else" in other.post("buttons", button="hold", revision=seen).reason
     scribe.act("add 5")
-    link.show(scribe.book)
+    link.show(scribe.saved)
     assert phone.post("buttons", button="hold", revision=seen).status == 200
     assert phone.post("buttons", button="hold", revision=seen - 1).status == 409
     assert link.edges == TAP * 2

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from pi_app.book.entries import Amended, Named
+from pi_app.gamelog.entries import Amended, Named
 from pi_app.rules.state import state_of
 from pi_app.web import archive, feed, server, story
 from pi_app.web.story import Story
@@ -18,8 +18,8 @@ from tests.web.stage import Phone, eventually
 
 
 def test_the_state_is_the_state(stranger, scribe):
-    assert stranger.get("/api/state").json == state_of(scribe.book.game)
-    assert stranger.revision == scribe.book.revision
+    assert stranger.get("/api/state").json == state_of(scribe.saved.game)
+    assert stranger.revision == scribe.saved.revision
 
 
 def test_a_watcher_follows_the_game_and_ralph_is_asked_once_for_each_turn(
@@ -34,7 +34,7 @@ def test_a_watcher_follows_the_game_and_ralph_is_asked_once_for_each_turn(
             0.37,
         ]
         scribe.act("add 35; hold")
-        link.show(scribe.book)
+        link.show(scribe.saved)
         page.changed()
         assert watcher.next("board")["state"]["up"] == "East"
         assert watcher.next("story")["scores"] == [[0, 0], [70, 0], [70, 0], [105, 0]]
@@ -73,8 +73,8 @@ def test_closing_does_not_wait_for_watchers(link, open_page):
 
 def test_the_story_has_latecomers_and_corrections(scribe, monkeypatch):
     scribe.act("join Red; add 35; hold; score North 70; score East 35")
-    scribe.press(scribe.book.write(Amended(2, 3, 1, 35)))
-    told = Story.of(scribe.book.play).json
+    scribe.press(scribe.saved.write(Amended(2, 3, 1, 35)))
+    told = Story.of(scribe.saved.log).json
     assert told["scores"] == [[0, 0], [70, 0], [70, 0, 0], [70, 35, 0]]
     assert [
         (turn["seat"], turn["lost"], turn["corrected"], turn["actions"]) for turn in told["turns"]
@@ -84,7 +84,7 @@ def test_the_story_has_latecomers_and_corrections(scribe, monkeypatch):
         (1, 0, True, ["join Red", "add 35", "hold"]),
     ]
     monkeypatch.setattr(story, "MOST_TURNS", 2)
-    cut = Story.of(scribe.book.play).json
+    cut = Story.of(scribe.saved.log).json
     assert (cut["turns"], cut["scores"]) == (told["turns"][1:], told["scores"][1:])
 
 
@@ -104,7 +104,7 @@ def test_history_comes_a_page_at_a_time_and_is_never_out_of_date(stranger, scrib
         assert [game["id"] for game in stranger.get(f"/api/nights/2{query}").json["games"]] == [
             game
         ]
-    scribe.press(scribe.book.write(Named(1, "West")))
+    scribe.press(scribe.saved.write(Named(1, "West")))
     assert "West" in [career["name"] for career in stranger.get("/api/history").json["records"]]
     missing = ("nights/3", "games/9", "games/0", "games/x.txt", f"history?before={10**30}")
     assert [stranger.get(f"/api/{path}").status for path in missing] == [404, 404, 400, 400, 400]

@@ -9,7 +9,7 @@ from pi_app.screens.moment import Moment
 from pi_app.screens.names import Names
 from pi_app.screens.sprites import END, START, Size, Sprite, blank, column, drawn, framed, row
 from pi_app.screens.type import BOLD, MEDIUM, SMALL, TINY
-from pi_app.table.view import Dice, Result, TurnView, View
+from pi_app.view.model import DiceView, ResultView, TurnView, View
 
 _BLOCK = 32
 _STRIPE = 2
@@ -41,7 +41,7 @@ def _marked(view: View, picture: Sprite) -> Sprite:
 def _main(view: View, size: Size, moment: Moment) -> Sprite:
     width, height = size
     names = Names(view.seats, capitals=True)
-    if not isinstance(view.main, TurnView | Result):
+    if not isinstance(view.main, TurnView | ResultView):
         menu = view.main
         rest = Card(2**40, lambda since, moment: page(menu, names, size, since, moment))
         return _after_notice(view, names, size, [rest], moment)
@@ -63,7 +63,7 @@ def _after_notice(
     return in_turn(notice_cards(view.latest_notice, names, size), cards, view.notice_since, moment)
 
 
-def _one_line(view: View, main: TurnView | Result, names: Names, size: Size) -> list[Card]:
+def _one_line(view: View, main: TurnView | ResultView, names: Names, size: Size) -> list[Card]:
     if not (isinstance(main, TurnView) and main.begun):
         return [
             still(_headline(main, names, size), 2 * LOOK_MS),
@@ -81,7 +81,7 @@ def _one_line(view: View, main: TurnView | Result, names: Names, size: Size) -> 
     return [Card(2**40, draw)]
 
 
-def _details(view: View, main: TurnView | Result, names: Names, size: Size) -> list[Card]:
+def _details(view: View, main: TurnView | ResultView, names: Names, size: Size) -> list[Card]:
     dice = main.dice if isinstance(main, TurnView) and size[1] > LINE else None
     cards = [words(text, size) for text in _texts(view, main, names, spell_dice=dice is None)]
     if dice and (faces := _dice(dice)):
@@ -93,16 +93,18 @@ def _details(view: View, main: TurnView | Result, names: Names, size: Size) -> l
     return [*standings_cards(view, size), *cards, *legend_cards(main.legend, size)]
 
 
-def _dice(dice: Dice) -> list[Sprite]:
+def _dice(dice: DiceView) -> list[Sprite]:
     lit = [die(face, 7) for face in dice.kept + dice.chosen]
     return [*lit, *(die(face, 7, lit=False) for face in dice.rolled)]
 
 
-def _texts(view: View, main: TurnView | Result, names: Names, spell_dice: bool = True) -> list[str]:
-    if isinstance(main, Result):
+def _texts(
+    view: View, main: TurnView | ResultView, names: Names, spell_dice: bool = True
+) -> list[str]:
+    if isinstance(main, ResultView):
         winners = " and ".join(map(names.whole, main.winners))
         return [*view.warnings, " ".join([winners, *spoken(main.lines, names)])]
-    dice = main.dice if main.dice and spell_dice else Dice()
+    dice = main.dice if main.dice and spell_dice else DiceView()
     groups = {"kept": dice.kept + dice.chosen, "left": dice.rolled}
     faces = [" ".join([word, *map(str, group)]) for word, group in groups.items() if group]
     urgent = " ".join(spoken(tuple(line for line in main.lines if line.urgent), names))
@@ -110,9 +112,9 @@ def _texts(view: View, main: TurnView | Result, names: Names, spell_dice: bool =
     return [*view.warnings, *filter(None, [urgent]), *faces, *plain]
 
 
-def _headline(main: TurnView | Result, names: Names, size: Size) -> Sprite:
+def _headline(main: TurnView | ResultView, names: Names, size: Size) -> Sprite:
     width, height = size
-    if isinstance(main, Result):
+    if isinstance(main, ResultView):
         font = TINY if height == LINE else SMALL
         room = width - CROWN.width - 1 if height == LINE else width
         name = names.short(main.winners[0], font, room) if len(main.winners) == 1 else "TIE"

@@ -60,7 +60,7 @@ def in_turn(once: Sequence[Card], repeated: Sequence[Card], since: int, moment: 
     """Shows whichever card's turn it is. One still card on its own books no redraws."""
     for card in once:
         if moment.now < since + card.length:
-            moment.book(since + card.length)
+            moment.saved(since + card.length)
             return card.draw(since, moment)
         since += card.length
     if not repeated:

@@ -6,7 +6,7 @@ from pi_app.screens.matrix.cards import Card, font_for, words
 from pi_app.screens.moment import Moment
 from pi_app.screens.names import Names
 from pi_app.screens.sprites import Size, Sprite, column, drawn, framed
-from pi_app.table.view import Line, News, Notice
+from pi_app.view.model import Line, News, Notice
 
 _BEAT_MS, _BEATS = 100, 10
 

@@ -6,8 +6,15 @@ from pi_app.screens.moment import Moment
 from pi_app.screens.names import Names
 from pi_app.screens.sprites import START, Size, Sprite, apart, chip, column, framed, row, solid
 from pi_app.screens.type import MEDIUM, SMALL, TINY
-from pi_app.table.requests import Invitation
-from pi_app.table.view import EntryView, Legend, ListView, PageView, PatternView, TextView
+from pi_app.view.model import (
+    EntryView,
+    Legend,
+    ListView,
+    PageView,
+    PairingCode,
+    PatternView,
+    TextView,
+)
 
 
 def legend_cards(legend: Legend, size: Size) -> list[Card]:
@@ -30,7 +37,7 @@ def page(view: PageView, names: Names, size: Size, since: int, moment: Moment) -
     return in_turn((), [work, work, work, *_help(view, names, line)], since, moment)
 
 
-def _poster(view: TextView | PatternView | Invitation, size: Size) -> list[Card]:
+def _poster(view: TextView | PatternView | PairingCode, size: Size) -> list[Card]:
     match view:
         case TextView():
             return [
@@ -40,7 +47,7 @@ def _poster(view: TextView | PatternView | Invitation, size: Size) -> list[Card]
             ]
         case PatternView():
             return [words(view.prompt, size)]
-        case Invitation():
+        case PairingCode():
             code = words(view.code, size)
             return [words(f"open {view.address} and type", size), code, code, code]
 

@@ -8,7 +8,7 @@ from pi_app.screens.matrix.cards import Card, still
 from pi_app.screens.names import Names
 from pi_app.screens.sprites import START, Size, Sprite, apart, blank, drawn, framed, row, solid
 from pi_app.screens.type import SMALL, TINY, Font, figure
-from pi_app.table.view import Chase, Standing, TurnView, View
+from pi_app.view.model import ChaseStatus, Standing, TurnView, View
 
 LINE = 8
 
@@ -46,7 +46,7 @@ def _page(page: tuple[Standing, ...], names: Names, size: Size) -> Sprite:
 
 def _standing(standing: Standing, names: Names, width: int) -> Sprite:
     """Every letter counts here, so only the leader and those who are out get a mark."""
-    marked = standing.leads or standing.chase is Chase.OUT
+    marked = standing.leads or standing.chase is ChaseStatus.OUT
     badge = row([mark(standing), blank(1, 0)]) if marked else blank(0, 0)
     name_font = SMALL if width > 40 else TINY
     for font in (SMALL, TINY):

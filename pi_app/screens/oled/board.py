@@ -10,14 +10,14 @@ from pi_app.screens.oled.turn import heading, number, result_panel, turn_panel
 from pi_app.screens.oled.words import notice_box, one_line
 from pi_app.screens.sprites import MIDDLE, Size, Sprite, chip, column, framed, gauge, row
 from pi_app.screens.type import BOLD, SMALL, TALL, TINY
-from pi_app.table.view import EntryView, ListView, News, Notice, Result, TurnView, View
+from pi_app.view.model import EntryView, ListView, News, Notice, ResultView, TurnView, View
 
 _SHAKE = (0.5, 0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.5)
 
 
 def board(view: View, size: Size, moment: Moment) -> Sprite:
     width, height = size
-    whole = not isinstance(view.main, TurnView | Result) or _has_fanfare(view)
+    whole = not isinstance(view.main, TurnView | ResultView) or _has_fanfare(view)
     if whole:
         return _with_strips(view, size, moment)
     if height > width:
@@ -72,7 +72,7 @@ def _main(view: View, size: Size, moment: Moment) -> Sprite:
     match view.main:
         case TurnView():
             return turn_panel(view.main, names, size)
-        case Result():
+        case ResultView():
             return result_panel(view.main, names, size)
         case ListView() | EntryView():
             return page(view.main, names, size)

@@ -21,7 +21,7 @@ from pi_app.screens.sprites import (
     scaled,
 )
 from pi_app.screens.type import BOLD, LARGE, MEDIUM, SMALL, TINY
-from pi_app.table.view import News, Notice
+from pi_app.view.model import News, Notice
 
 BEAT_MS = 100
 BEATS = 12

@@ -19,7 +19,7 @@ from pi_app.screens.sprites import (
     solid,
 )
 from pi_app.screens.type import BOLD, FIGURES, LARGE, MEDIUM, SMALL, TINY, Font
-from pi_app.table.view import EntryView, Line, ListView
+from pi_app.view.model import EntryView, Line, ListView
 
 
 @lru_cache(maxsize=8)

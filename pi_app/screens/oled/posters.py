@@ -19,14 +19,13 @@ from pi_app.screens.sprites import (
     scaled,
 )
 from pi_app.screens.type import BOLD, LARGE, MEDIUM, SMALL, TINY, Font
-from pi_app.table.requests import Invitation
-from pi_app.table.view import PatternView, TextView
+from pi_app.view.model import PairingCode, PatternView, TextView
 
 _READ_MS = 1000  # a line
 
 
 def poster(
-    view: TextView | PatternView | Invitation, size: Size, since: int, moment: Moment
+    view: TextView | PatternView | PairingCode, size: Size, since: int, moment: Moment
 ) -> Sprite:
     match view:
         case TextView():
@@ -35,7 +34,7 @@ def poster(
             return sheets[beats % len(sheets)]
         case PatternView():
             return framed(one_line(view.prompt, size, (SMALL,)), size)
-        case Invitation():
+        case PairingCode():
             return _invitation(view, size)
 
 
@@ -57,7 +56,7 @@ def _sheets(view: TextView, size: Size) -> list[Sprite]:
 
 
 @lru_cache(maxsize=2)
-def _invitation(view: Invitation, size: Size) -> Sprite:
+def _invitation(view: PairingCode, size: Size) -> Sprite:
     """A camera needs dark squares on a light ground, with a light margin."""
     width, height = size
     side = min(size)

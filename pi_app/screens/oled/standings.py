@@ -20,7 +20,7 @@ from pi_app.screens.sprites import (
     scaled,
 )
 from pi_app.screens.type import BOLD, BOLD_2, LARGE, LARGE_2, MEDIUM, SMALL, TALL, Font
-from pi_app.table.view import Standing, View
+from pi_app.view.model import Standing, View
 
 TURN_ON_SHOW_MS = 3000
 _GUTTER = 3

@@ -22,7 +22,7 @@ from pi_app.screens.sprites import (
     solid,
 )
 from pi_app.screens.type import BOLD, FIGURES, LARGE, MEDIUM, SMALL, TINY, Font, figure
-from pi_app.table.view import Line, Result, TurnView
+from pi_app.view.model import Line, ResultView, TurnView
 
 _LEAST_FIGURE = 9
 _NOTHING = blank(0, 0)
@@ -92,7 +92,7 @@ def _number_style(length: int, need: bool, size: Size) -> tuple[_Dress, Font] | 
 
 
 @lru_cache(maxsize=4)
-def result_panel(result: Result, names: Names, size: Size) -> Sprite:
+def result_panel(result: ResultView, names: Names, size: Size) -> Sprite:
     return framed(first_fit(_results(result, names, size), size) or _NOTHING, size)
 
 
@@ -130,7 +130,7 @@ def _mixed(lines: tuple[Line, ...], names: Names, width: int) -> Sprite:
     return column(parts[:-1])
 
 
-def _results(result: Result, names: Names, size: Size) -> Iterator[Sprite]:
+def _results(result: ResultView, names: Names, size: Size) -> Iterator[Sprite]:
     width = size[0]
     word = "WINNER" if len(result.winners) == 1 else "A TIE"
     title = SMALL.text(word)

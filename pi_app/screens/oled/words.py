@@ -18,7 +18,7 @@ from pi_app.screens.sprites import (
     row,
 )
 from pi_app.screens.type import BOLD, LARGE, MEDIUM, SMALL, TINY, Font
-from pi_app.table.view import Legend, Line, Notice
+from pi_app.view.model import Legend, Line, Notice
 
 
 def one_line(text: str, size: Size, fonts: tuple[Font, ...]) -> Sprite:

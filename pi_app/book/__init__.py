@@ -1,1 +1,0 @@
-"""The score book: all that the box remembers, built up from entries. Pure; `journal` stores it."""

@@ -1,0 +1,117 @@
+"""The table as a view."""
+
+from pi_app.box.describe_turn import turn_view
+from pi_app.box.keeping import preview
+from pi_app.box.menus import self_test
+from pi_app.box.news import quarters
+from pi_app.box.ralph.seat import is_up
+from pi_app.box.state import BoxState
+from pi_app.buttons.button import Button
+from pi_app.gamelog.entries import BRIGHTEST
+from pi_app.rules.game import Game, Phase
+from pi_app.rules.referee import is_lost, why_not_hold
+from pi_app.view.model import (
+    Bar,
+    ChaseStatus,
+    Line,
+    PageView,
+    ResultView,
+    Standing,
+    TurnView,
+    View,
+)
+
+_DIMMED = 0.02
+
+
+def view_of(box: BoxState) -> View:
+    game = box.saved.game
+    return View(
+        main=_main(box),
+        standings=_standings(game) if game else (),
+        seats=tuple(player.name for player in game.players) if game else (),
+        since=box.touched,
+        notice=box.notice if box.now < box.notice_until else None,
+        latest_notice=box.notice,
+        notice_since=box.notice_since if box.notice else 0,
+        bar=_bar(box),
+        warnings=_warnings(box),
+        light=_light(box),
+        resting=box.now >= box.dims_at,
+        lamps=_lamps(box) if box.now < box.blanks_at else frozenset(),
+    )
+
+
+def _main(box: BoxState) -> TurnView | ResultView | PageView:
+    if box.menu:
+        return box.menu[-1].view()
+    return _result(box.game) if box.game.over else turn_view(box)
+
+
+def _standings(game: Game) -> tuple[Standing, ...]:
+    leaders = game.winners or [seat for seat in game.leaders if game.players[seat].open]
+
+    def standing(seat: int) -> Standing:
+        player, chase = game.players[seat], None
+        if seat in game.to_play:
+            chase = ChaseStatus.TO_PLAY
+        elif game.phase is Phase.FINAL and seat not in leaders:
+            chase = ChaseStatus.OUT
+        up = seat == game.up and not game.over
+        return Standing(player.name, player.score, player.open, up, seat in leaders, chase)
+
+    return tuple(map(standing, game.ranking if game.over else game.seated))
+
+
+def _result(game: Game) -> ResultView:
+    pot = game.rules.ante * len(game.players)
+    names = tuple(game.players[seat].name for seat in game.winners)
+    prize = Line("takes the pot" if len(names) == 1 else "share the pot"), Line(quarters(pot))
+    score = game.players[game.winners[0]].score
+    return ResultView(names, score, prize if pot else (), (("KEEP", "again"),))
+
+
+def _bar(box: BoxState) -> Bar | None:
+    for held in box.held.values():
+        start = held.since + box.panel.timing.tap_ms
+        if held.long and held.long.label and not held.spent and box.now >= start:
+            return Bar(held.long.label, start, held.since + held.long.after)
+    return None
+
+
+def _warnings(box: BoxState) -> tuple[str, ...]:
+    saving = box.saving
+    late = saving.turn_end is not None and box.now >= saving.patience_ends
+    warnings = ["not saved"] if saving.failing or late else []
+    warnings += (f"{button.label} stuck" for button, held in box.held.items() if held.stuck)
+    if box.tower.hello and not box.tower_ready:
+        warnings.append("tower blind" if box.now < box.tower.silent_at else "no tower")
+    return (*warnings, *(trouble.warning for trouble in box.troubles))
+
+
+def _light(box: BoxState) -> float:
+    if box.now >= box.blanks_at:
+        return 0
+    if box.now >= box.dims_at:
+        return _DIMMED
+    return (box.saved.preferences.brightness / BRIGHTEST) ** 2  # the eye is not linear
+
+
+def _lamps(box: BoxState) -> frozenset[Button]:
+    """The buttons that are worth pressing."""
+    if self_test.is_on(box):
+        return self_test.wanted(box)
+    if box.menu:
+        return frozenset((Button.KEEP, Button.HOLD, Button.NEXT))
+    if box.game.over:
+        return frozenset((Button.KEEP,))
+    if is_up(box.game):
+        return frozenset()
+    game, problem = preview(box)
+    can_hold = problem is None and why_not_hold(game) is None
+    lit = {
+        Button.KEEP: bool(box.typed) and problem is None,
+        Button.HOLD: can_hold,
+        Button.NEXT: is_lost(game),
+    }
+    return frozenset(button for button, on in lit.items() if on)

@@ -1,0 +1,80 @@
+"""Each button in turn, under a pattern that shows a wrong driver or orientation."""
+
+from msgspec.structs import replace
+
+from pi_app.box.events import Sound
+from pi_app.box.menus import texts
+from pi_app.box.menus.navigation import enter, leave, swap
+from pi_app.box.state import BoxState
+from pi_app.buttons.button import Button
+from pi_app.rules.refusal import Refused
+from pi_app.view.model import PatternView
+
+_PATIENCE_MS = 10_000  # a dead button must not trap the builder
+_RIGHT, _LEFT = "knob right", "knob left"
+
+
+class _Check(texts.Poster, frozen=True):
+    to_do: tuple[str, ...]
+    since: int
+    failed: tuple[str, ...]
+
+
+def begin(box: BoxState) -> BoxState:
+    knob = (_RIGHT, _LEFT) if box.panel.knob else ()
+    to_do = (*(button.label for button in box.panel.buttons), *knob)
+    return enter(replace(box, touched=box.now), _check(to_do, box.now, ()))
+
+
+def is_on(box: BoxState) -> bool:
+    return _open(box) is not None
+
+
+def wanted(box: BoxState) -> frozenset[Button]:
+    check = _open(box)
+    return frozenset(b for b in box.panel.buttons if check and b.label == check.to_do[0])
+
+
+def due(box: BoxState) -> int | None:
+    check = _open(box)
+    return check.since + _PATIENCE_MS if check else None
+
+
+def pressed(box: BoxState, button: Button) -> BoxState:
+    return _felt(box, button.label)
+
+
+def turned(box: BoxState, clockwise: bool) -> BoxState:
+    return _felt(box, _RIGHT if clockwise else _LEFT)
+
+
+def give_up(box: BoxState) -> BoxState:
+    return _go_on(box, works=False)
+
+
+def _open(box: BoxState) -> _Check | None:
+    page = box.menu[-1] if box.menu else None
+    return page if isinstance(page, _Check) else None
+
+
+def _check(to_do: tuple[str, ...], since: int, failed: tuple[str, ...]) -> _Check:
+    verb = "turn" if to_do[0] in (_RIGHT, _LEFT) else "press"
+    return _Check(PatternView(f"{verb} {to_do[0]}"), to_do, since, failed)
+
+
+def _felt(box: BoxState, what: str) -> BoxState:
+    check = _open(box)
+    if check is None or what != check.to_do[0]:
+        raise Refused(f"That was {what}")
+    return _go_on(box, works=True).sound(Sound.ACCEPTED)
+
+
+def _go_on(box: BoxState, works: bool) -> BoxState:
+    check = _open(box)
+    assert check
+    box = replace(box, touched=box.now)
+    failed = check.failed if works else (*check.failed, check.to_do[0])
+    if check.to_do[1:]:
+        return swap(box, _check(check.to_do[1:], box.now, failed))
+    verdict = f"Nothing came from {', '.join(failed)}. Check the wires and the pin numbers."
+    return texts.show(leave(box), "Self-test", verdict if failed else "Every button works.")

@@ -1,0 +1,103 @@
+"""The saved as a value. Playing and resuming both build it with `after`, one row at a time."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_app.gamelog.entries import (
+    Acted,
+    Configured,
+    Entry,
+    Finished,
+    Named,
+    OnTable,
+    Preferences,
+    PutBack,
+    Reopened,
+    Row,
+    Seated,
+    Started,
+    Thrown,
+    TookBack,
+)
+from pi_app.gamelog.log import GameLog
+from pi_app.gamelog.summary import summary_of
+from pi_app.rules.game import Game
+from pi_app.rules.names import name_key
+from pi_app.rules.refusal import Refused
+
+
+class SavedState(Struct, frozen=True):
+    revision: int = 0
+    latest_game: int = 0
+    names: dict[int, str] = {}  # everyone who has ever played
+    preferences: Preferences = Preferences()
+    configured: Configured = Configured()
+    on_table: OnTable | None = None
+    logs: dict[int, GameLog] = {}  # only those that undo can reach
+    mark: int = 0  # the revision at which play last moved on, other than by the tower
+    thrown: Thrown | None = None  # the latest
+    draft: tuple[Row, ...] = ()  # what the present press has written so far
+
+    @property
+    def log(self) -> GameLog:
+        if self.on_table is None:
+            raise Refused("start a game first")
+        return self.logs[self.on_table.showing]
+
+    @property
+    def game(self) -> Game | None:
+        return self.log.game if self.on_table else None
+
+    def player_called(self, name: str) -> int | None:
+        key = name_key(name)
+        return next(
+            (player for player, known in self.names.items() if name_key(known) == key), None
+        )
+
+    def after(self, row: Row) -> "SavedState":
+        match entry := row.entry:
+            case Preferences():
+                return replace(self, preferences=entry)
+            case Configured():
+                return replace(self, configured=entry)
+            case Named(player, name):
+                return replace(self, names=self.names | {player: name})
+            case OnTable(showing, behind):
+                logs = {game: self.logs[game] for game in (showing, behind) if game}
+                return replace(self, on_table=entry, logs=logs, mark=max(self.mark, row.revision))
+            case Started(game):
+                logs = self.logs | {game: GameLog.begin(entry)}
+                return replace(self, logs=logs, latest_game=game)
+            case _:
+                log = self.logs[entry.game].after(entry, row.press)
+                logs = self.logs | {entry.game: log}
+                if isinstance(entry, Thrown):
+                    return replace(self, logs=logs, mark=entry.mark, thrown=entry)
+                moved = isinstance(entry, Acted | TookBack | PutBack)
+                return replace(self, logs=logs, mark=row.revision if moved else self.mark)
+
+    def write(self, *entries: Entry) -> "SavedState":
+        saved = self
+        for entry in entries:
+            revision = saved.revision + 1
+            row = Row(revision, saved.draft[0].revision if saved.draft else revision, entry)
+            saved = replace(saved.after(row), revision=revision, draft=(*saved.draft, row))
+        return saved
+
+    def commit(self) -> tuple["SavedState", tuple[Row, ...]]:
+        """Ends the press. Its rows are to be saved together or not at all."""
+        saved = self.write(*self._outcomes())
+        return replace(saved, draft=()), saved.draft
+
+    def _outcomes(self) -> list[Finished | Reopened]:
+        changed = {
+            row.entry.game
+            for row in self.draft
+            if isinstance(row.entry, Acted | TookBack | PutBack | Seated)
+        }
+        logs = [self.logs[game] for game in sorted(changed & self.logs.keys())]
+        return [
+            summary_of(log) if log.game.over else Reopened(log.id)
+            for log in logs
+            if log.game.over or log.closed
+        ]

@@ -1,0 +1,178 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pi_app.box.events import Edge, Saved, SaveFailed
+from pi_app.box.step import step
+from pi_app.buttons.button import Button
+from pi_app.gamelog.saved import SavedState
+from tests.seat import FULL, THREE, Seat
+
+READY = "players North, East, South; add 70"
+
+
+def bounce(seat, button, down, random):
+    """An edge, and then chatter for up to 20 ms."""
+    times = sorted(random.randint(0, 20) for _ in range(2 * random.randint(0, 4)))
+    start = seat.now
+    for number, at in enumerate([0, *times]):
+        seat.wait(start + at - seat.now).send(Edge(Button(button), down == (number % 2 == 0)))
+    return seat.wait(start + 20 - seat.now)
+
+
+@given(st.integers(), st.integers(0, 400), st.integers(10, 200))
+def test_bouncing_switches_are_one_press_each(seed, length, rest):
+    seat, random = Seat(panel=FULL), Random(seed)
+    for button in ("1", "1", "keep"):
+        bounce(bounce(seat, button, True, random).wait(length), button, False, random)
+        seat.wait(rest + 30)
+    assert (seat.logged, seat.state.held) == (["keep 1 1"], {})
+
+
+def test_a_release_during_the_bounce_is_not_lost():
+    assert Seat().down("keep").up("keep").wait(2000).logged == ["add 5"]
+
+
+def test_a_late_loop_does_not_turn_a_tap_into_a_long_press():
+    table = step(Seat().state, Edge(Button.KEEP, True), 1000).state
+    table = step(table, Edge(Button.KEEP, False), 1080).state
+    assert step(table, None, 5000).state.game.turn.points == 5
+
+
+@pytest.mark.parametrize(("gap", "logged"), [(0, []), (50, []), (51, ["hold"])])
+def test_two_big_buttons(gap, logged):
+    seat = Seat(READY).down("hold").wait(gap).down("next").wait(100).up("hold").up("next")
+    assert seat.wait(100).logged[1:] == logged
+
+
+def test_a_flick_of_one_big_button_just_before_another_is_still_two_together():
+    seat = Seat(READY).down("next").wait(30).up("next").wait(10).press("hold", 80)
+    assert seat.logged[1:] == []
+
+
+def test_overlapping_face_keys_both_count():
+    assert Seat(panel=FULL).down("1").down("5").wait(80).up("1").up("5").state.typed == (1, 5)
+
+
+@pytest.mark.parametrize("button", ["hold", "next"])
+def test_letting_go_of_a_filling_bar_only_gives_a_hint(button):
+    seat = Seat(READY).down(button).wait(900)
+    assert seat.view.bar.full - seat.view.bar.start == 600
+    seat.up(button)
+    assert (seat.logged, seat.state.menu, seat.view.bar) == (["add 70"], (), None)
+    assert "keep it down" in seat.notice
+
+
+def test_next_after_hold_is_a_habit_once():
+    seat = Seat(READY).tap("hold next")
+    assert (seat.logged[-1], seat.notice) == ("hold", None)
+    assert seat.tap("next").logged[-1] == "next"
+
+
+def test_next_counts_after_three_seconds_or_another_press_or_a_refused_hold():
+    assert Seat(READY).tap("hold").wait(2800).tap("next").logged[-1] == "next"
+    assert Seat(READY).tap("hold keep next").logged[-1] == "next"
+    assert Seat().tap("hold next").logged == ["next"]
+
+
+def test_a_long_next_after_hold_is_still_undo():
+    assert Seat(READY).tap("hold").press("next", 1200).logged == ["add 70"]
+
+
+@pytest.mark.parametrize("button", list(Button))
+def test_what_a_stuck_button_did_is_reversed(button):
+    seat = Seat(READY, FULL).down(button).wait(10_001)
+    assert (seat.logged, seat.state.typed, seat.state.menu) == (["add 70"], (), ())
+    assert seat.view.warnings == (f"{button.label} stuck",)
+    other = "next" if button != "next" else "hold"
+    assert seat.tap(other).logged == ["add 70", other]
+    seat.up(button).wait(100)
+    assert (seat.logged, seat.view.warnings) == (["add 70", other], ())
+
+
+def test_a_stuck_next_puts_back_a_whole_press_and_a_rematch():
+    seat = Seat(panel=FULL).tap("1 1 1 hold").down("next").wait(11_000)
+    assert seat.logged == ["keep 1 1 1", "hold"]
+    assert seat.tap("undo").logged == []
+    seat = Seat("players North, East; add 1005; hold; next").tap("keep").down("next").wait(11_000)
+    assert seat.scores == {"East": 0, "North": 0}
+
+
+def test_a_button_down_at_start_up_is_stuck():
+    seat = Seat(READY, down=["next"])
+    assert seat.notice == "NEXT is stuck down"
+    assert seat.tap("keep").up("next").wait(100).logged == ["add 70", "add 5"]
+
+
+def test_the_display_dims_then_blanks_and_the_press_that_wakes_it_does_nothing():
+    seat = Seat()
+    assert seat.view.light > seat.wait(599_999).view.light > 0
+    assert seat.wait(1).view.light == 0
+    seat.press("keep", 2000)
+    assert (seat.logged, seat.view.light > 0) == ([], True)
+    assert seat.tap("keep").logged == ["add 5"]
+
+
+def test_a_turns_end_waits_a_second_for_the_disk_and_is_then_marked():
+    seat = Seat(READY)
+    seat.disk_answers = False
+    assert not seat.tap("keep").state.frame_waits
+    seat.down("hold").wait(80).up("hold").wait(999)
+    assert seat.state.frame_waits
+    assert (seat.wait(1).state.frame_waits, seat.view.warnings) == (False, ("not saved",))
+    assert seat.send(Saved(seat.rows[-2].revision)).view.warnings == ("not saved",)
+    assert seat.send(Saved(seat.rows[-1].revision)).view.warnings == ()
+
+
+def test_a_failing_disk_is_marked_at_once():
+    seat = Seat(READY)
+    seat.disk_answers = False
+    seat.tap("hold").send(SaveFailed())
+    assert (seat.state.frame_waits, seat.view.warnings) == (False, ("not saved",))
+
+
+def mash(seat, random, count):
+    for _ in range(count):
+        button = random.choice([*Button, *["keep", "hold", "next"] * 5])
+        match random.randrange(12):
+            case 0:
+                seat.send(Edge(Button(button), random.random() < 0.3))
+            case 1:
+                seat.turn(random.randint(-3, 12))
+            case 2 | 3:
+                seat.press(button, random.choice([0, 20, 700, 1300, 1300, 2500, 10_500]))
+            case 4 | 5:
+                faces = "".join(random.choices("1123456", k=random.choice([6, 6, 6, 5, 4, 3, 7])))
+                again = bool(seat.thrown) and random.random() < 0.3
+                seat.throw(faces + random.choice(["", "", "?"]), again)
+            case _:
+                seat.tap(button)
+        seat.wait(random.choice([0, 0, 5, 60, 4000]))
+        yield seat
+
+
+@given(st.integers(), st.sampled_from([None, "rule target 100; players A, B, C"]), st.booleans())
+def test_no_sequence_of_edges_raises_or_leaves_the_box_stuck(seed, sheet, full):
+    seat = Seat(sheet, FULL if full else THREE)
+    for _ in mash(seat, Random(seed), 120):
+        assert seat.wake_at is None or seat.wake_at > seat.now
+        assert seat.view.main
+    for button in Button:
+        seat.up(button)
+    seat.wait(260_000).tap("hold").wait(4000)
+    assert seat.state.held == {}
+    if seat.state.saved.game is None:
+        seat.tap("hold " * (len(seat.state.menu) - 1) + "keep")
+    if seat.state.saved.game is None:  # One player was chosen, so the box asks how Ralph plays.
+        seat.tap("keep")
+    if seat.game.over:
+        seat.tap("keep").wait(1000)
+    before = seat.game.last
+    assert seat.tap("next").game.last != before
+
+    resumed = SavedState()
+    for row in seat.rows:
+        resumed = resumed.after(row)
+    assert resumed.game == seat.game

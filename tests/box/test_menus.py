@@ -1,0 +1,137 @@
+import pytest
+
+from pi_app.box.events import Command, Sound
+from pi_app.rules.house import ALLOWED
+from tests.seat import FULL, Seat
+
+ROUND = "players North, East, South; add 70; hold; add 100; hold; next"
+
+
+def spell(seat, name):
+    return seat.choose(*name, "OK")
+
+
+def test_a_new_box_asks_how_many_and_numbers_go_down_as_well_as_up():
+    seat = Seat(None).tap("next next next").press("next", 700).tap("keep")
+    assert list(seat.scores) == ["P1", "P2", "P3", "P4"]
+
+
+def test_a_face_key_or_the_knob_may_answer():
+    assert len(Seat(None, FULL).tap("3 5 keep").scores) == 5
+    assert len(Seat(None, FULL).turn(50).tap("knob").scores) == 12
+
+
+def test_a_new_box_can_set_its_rules_first():
+    seat = Seat(None).tap("hold").choose("House rules", "Need a 1 or 5").tap("hold hold keep")
+    assert seat.game.rules.need_one_or_five
+
+
+def test_the_straight_is_the_first_item():
+    seat = Seat().tap("keep").menu().tap("keep")
+    assert (seat.logged, seat.state.menu) == (["add 5", "keep 1 2 3 4 5 6"], ())
+
+
+def test_hold_goes_back_and_a_menu_left_open_closes_itself():
+    assert len(Seat().menu("Standings").tap("hold").state.menu) == 1
+    assert Seat().menu("Standings").press("hold", 1300).state.menu == ()
+    assert Seat().menu("Standings").wait(120_000).state.menu == ()
+
+
+def test_standings_show_quarters():
+    rows = Seat(f"{ROUND}; leave South; keep 123456").menu("Standings").view.main.rows
+    assert rows == (("East", "100 -2q"), ("North", "70 +0q"), ("South", "left -1q"))
+
+
+def test_a_late_correction_leaves_later_turns_standing():
+    seat = Seat(f"{ROUND}; add 40; hold; add 10").menu("Last turns")
+    assert seat.view.main.rows[1:] == (("South", "bust"), ("East", "+100"), ("North", "+70"))
+    seat.choose("East", "Change points", "-25", "+5", "OK")
+    assert (seat.logged[-1], seat.game.turn.points) == ("score East 80", 10)
+    seat.menu("Last turns", "East", "Change points", "+5", "OK")
+    assert seat.scores == {"North": 110, "East": 85, "South": 0}
+
+
+def test_a_turn_given_to_another_player_is_one_press_to_undo():
+    seat = Seat(ROUND, FULL).menu("Last turns", "East", "Wrong player", "South")
+    assert seat.scores == {"North": 70, "East": 0, "South": 100}
+    assert seat.menu("Last turns").view.main.rows[1] == ("South", "+100")
+    seat.press("hold", 1300).tap("undo")
+    assert seat.menu("Last turns").view.main.rows[1] == ("East", "+100")
+    assert seat.scores == {"North": 70, "East": 100, "South": 0}
+
+
+def test_a_correction_cannot_start_the_final_round():
+    seat = Seat(f"rule target 100; {ROUND}").menu("Last turns", "East", "Change points", "+5", "OK")
+    assert (seat.notice, seat.scores["East"]) == ("only a hold can pass 100", 100)
+
+
+def test_a_score_is_carried_over_from_paper():
+    seat = Seat(panel=FULL).menu("Set a score", "East", "+100").press("keep", 900).turn(-1)
+    assert seat.tap("knob").logged == ["score East 295"]
+
+
+def test_latecomers_and_leavers():
+    seat = spell(Seat(ROUND).menu("Add player", "Spell a name"), "Red")
+    seat.menu("Add player", "P5").menu("Remove player", "North")
+    assert seat.logged[-3:] == ["join Red", "join P5", "leave North"]
+
+
+def test_joining_is_refused_before_a_name_is_spelt():
+    assert Seat().tap("keep").menu("Add player").notice == "North's turn has begun"
+
+
+def test_a_stand_in_takes_a_name_and_keeps_their_id_and_their_undo():
+    seat = Seat("players P1, P2; score P1 50; add 40; hold", FULL)
+    before = seat.state.saved.log.players["P1"]
+    spell(seat.menu("Names", "P1", "Spell a name"), "Red").press("hold", 1300)
+    assert seat.state.saved.log.players["Red"] == before
+    assert seat.tap("undo").logged == ["score Red 50", "add 40"]
+
+
+def test_names_are_remembered_and_cannot_be_doubled():
+    seat = spell(Seat().menu("Names", "North", "Someone new"), "Red")
+    seat.choose("East", "North")
+    assert list(seat.scores) == ["Red", "North", "South"]
+    assert seat.state.saved.log.players["North"] == 1
+    assert spell(seat.choose("South", "Someone new"), "Red").notice == "Red is already in this game"
+
+
+def test_hold_rubs_out_a_letter():
+    seat = Seat().menu("Names", "East", "Fix spelling").tap("hold hold").choose("r", "OK")
+    assert list(seat.scores) == ["North", "Ear", "South"]
+
+
+def test_every_rule_is_in_the_menu_and_the_disputed_one_is_first():
+    rows = Seat().menu("House rules").view.main.rows
+    assert (len(rows), rows[0]) == (len(ALLOWED), ("Need a 1 or 5", "no"))
+
+
+def test_rules_apply_at_once_to_a_game_that_has_not_begun():
+    seat = Seat().menu("House rules", "Target", "-100", "OK", "Ante").tap("next keep")
+    assert (seat.game.rules.target, seat.game.pot) == (900, 6)
+
+
+def test_rules_wait_for_the_next_game_once_it_has():
+    seat = Seat(ROUND).menu("House rules", "A tie").tap("hold")
+    assert seat.game.rules.tie == "split"
+    seat.choose("New game", "Yes, new game").tap("next keep")
+    assert (seat.game.rules.tie, list(seat.scores)) == ("first", ["North", "East", "South", "P4"])
+
+
+def test_a_new_game_asks_first_and_can_be_undone():
+    assert Seat(ROUND).menu("New game").tap("keep").scores["East"] == 100
+    seat = Seat(ROUND).menu("New game", "Yes, new game").tap("keep")
+    assert seat.scores["East"] == 0
+    assert seat.press("next", 1300).scores["East"] == 100
+
+
+def test_brightness_and_sound():
+    seat = Seat()
+    assert seat.view.light < seat.menu("Brightness").view.light == 1
+    seat.choose("Sound").effects.clear()
+    assert not any(isinstance(effect, Sound) for effect in seat.tap("hold keep hold").effects)
+
+
+@pytest.mark.parametrize(("answer", "ends"), [("No, play on", False), ("Yes, shut down", True)])
+def test_shutting_down_asks_first(answer, ends):
+    assert (Command.SHUT_DOWN in Seat().menu("Shut down", answer).effects) == ends

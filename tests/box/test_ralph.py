@@ -1,0 +1,162 @@
+"""Ralph on the box: asked, hinting and playing."""
+
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from pi_app.box.events import Advised, AskRalph
+from pi_app.box.step import initial_state
+from pi_app.buttons.button import Button
+from pi_app.gamelog.saved import SavedState
+from pi_app.odds.advice import Strength
+from pi_app.odds.advise import advise
+from pi_app.rules.names import RALPH
+from tests.seat import FULL, Seat
+
+PAIR = "players North, East"
+NEAR_THE_END = f"{PAIR}; score North 950; score East 975"
+PANEL = replace(FULL, buttons=(*FULL.buttons, Button.RALPH))
+
+
+def with_ralph(sheet):
+    return Seat(sheet, PANEL).with_ralph()
+
+
+def questions(seat):
+    return [effect for effect in seat.effects if isinstance(effect, AskRalph)]
+
+
+def test_he_speaks_only_when_asked():
+    seat = with_ralph(PAIR).tap("1 1 1 keep")
+    assert not questions(seat)
+    rows = seat.menu("Ask Ralph").rows_on_show
+    assert (rows[0], rows[1][:11], rows[2][:11]) == ("HOLD", "If you roll", "If you HOLD")
+    assert seat.tap("keep").state.menu == ()
+
+
+def test_he_says_what_to_keep_of_a_roll_that_is_typed_whole():
+    seat = with_ralph(PAIR).tap("1 5 2 3 3 6 ralph")
+    assert seat.rows_on_show[0] == "Keep 1, roll"
+    assert seat.tap("ralph").state.menu == ()
+    assert seat.tap("ralph keep keep").logged == ["keep 1"]
+
+
+def test_at_the_start_he_gives_the_known_chances():
+    assert with_ralph(PAIR).tap("ralph").rows_on_show[-2:] == ["North 53%", "East 47%"]
+
+
+def test_an_estimate_is_marked():
+    assert "~" in with_ralph("players North, East, Red").tap("ralph").rows_on_show[-1]
+
+
+def test_in_a_tallied_turn_he_goes_by_the_dice_that_may_be_left():
+    seat = with_ralph(f"{PAIR}; score North 100; add 40").tap("ralph")
+    assert seat.rows_on_show[0].startswith("Roll if ")
+    assert seat.view.main.note == "he cannot see the dice"
+
+
+def test_he_says_why_he_would_pass():
+    sheet = f"{PAIR}; score North 970; score East 970; keep 1; keep 1; keep 1 5"
+    seat = with_ralph(sheet).tap("ralph")
+    assert (seat.rows_on_show[0], seat.view.main.note) == ("NEXT", "too weak a lead to end on")
+
+
+def test_hints_put_his_advice_on_the_board():
+    seat = with_ralph(PAIR).menu("Ralph's hints").tap("hold").throw("152336")
+    assert "Ralph: keep 1, roll" in seat.lines
+
+
+def test_a_hold_that_would_end_it_shows_how_safe_the_lead_is():
+    seat = with_ralph(NEAR_THE_END).tap("1 1 1")
+    advice = seat.state.advice
+    assert seat.lines[-3:] == [
+        "HOLD ends it",
+        f"75 up: {advice.lead_survives:.0%}",
+        f"90% at {advice.safe_score}",
+    ]
+    assert f"chance {1 - advice.lead_survives:.0%}" in seat.tap("hold").lines
+
+
+def test_the_game_goes_on_when_he_is_slow_or_fails():
+    seat = Seat(NEAR_THE_END, PANEL).tap("1 1 1")
+    assert seat.lines[-1] == "75 ahead"
+    assert "chance ..." in seat.tap("hold").lines
+    assert seat.tap("ralph").rows_on_show == ["Thinking..."]
+    assert seat.send(Advised(questions(seat)[-1], None)).rows_on_show == ["No idea, sorry"]
+    assert seat.tap("keep next").game.over
+
+
+def test_a_late_answer_is_not_taken_for_the_present_one():
+    seat = Seat(NEAR_THE_END, PANEL).tap("1 1 1 5")
+    earlier = questions(seat)[0]
+    assert seat.send(Advised(earlier, advise(earlier.game))).state.advice is None
+
+
+def test_one_player_plays_against_him():
+    seat = with_ralph("").tap("1 keep").choose("Best")
+    assert (list(seat.scores), seat.state.saved.preferences.strength) == (["P1", RALPH], "best")
+
+
+@pytest.mark.parametrize("strength", [*Strength, None])
+def test_he_plays_whole_games_at_each_strength_and_without_his_sums(strength):
+    seat = with_ralph(f"rule target 300; {PAIR}").menu("Add player", RALPH)
+    seat.choose((strength or "steady").title())
+    if strength is None:
+        seat.ralph = None
+    while not seat.game.over:
+        seat.wait(11_000) if seat.game.player.name == RALPH else seat.tap("next")
+    assert seat.game.winners == (2,)
+    assert {question.strength for question in questions(seat) if question.game.up == 2} == {
+        strength or "steady"
+    }
+
+
+def test_he_plays_at_a_pace_and_nobody_plays_for_him():
+    seat = with_ralph(f"players {RALPH}, North")
+    assert seat.tap("next").notice == "Ralph plays his own turn"
+    assert seat.throw("111234").wait(2000).logged == []
+    assert len(seat.wait(500).logged) == 1
+    assert len(seat.press("hold", 1300).wait(20_000).logged) == 1  # the menu is open
+
+
+def test_undo_steps_over_his_turn_and_he_throws_the_same_again():
+    seat = with_ralph(f"players North, {RALPH}").tap("1 1 1 hold").wait(60_000)
+    first = seat.logged
+    assert seat.tap("undo").logged == []
+    saved = SavedState()
+    for row in seat.rows:
+        saved = saved.after(row)
+    seat.state = initial_state(PANEL, replace(saved, revision=row.revision), seat.now, luck=99)
+    assert seat.tap("1 1 1 5 hold").wait(60_000).logged[2] == first[2]
+
+
+def test_his_dice_are_fair():
+    faces = Counter()
+    for luck in range(300):
+        seat = Seat(f"players {RALPH}, North")
+        seat.state = replace(seat.state, luck=luck)
+        faces.update(seat.wait(1800).game.turn.roll)
+    chi_squared = sum((faces[face] - 300) ** 2 / 300 for face in range(1, 7))
+    assert (faces.total(), chi_squared < 20.5) == (1800, True)  # 99.9% with five degrees of freedom
+
+
+def test_a_throw_is_never_handed_to_him():
+    seat = Seat(f"players North, {RALPH}").throw("223466")
+    assert seat.throw("111111").notice == "Press NEXT to end this turn"
+
+
+def test_next_after_his_turn_is_taken_for_habit():
+    seat = with_ralph(f"players {RALPH}, North")
+    while seat.game.up == 0:
+        seat.wait(100)
+    assert seat.tap("next").game.player.name == "North"
+
+
+def test_a_rematch_made_again_after_a_restart_gives_him_the_same_dice():
+    seat, rolls = with_ralph(f"players North, {RALPH}; add 1005; hold; next"), []
+    for luck in (1, 2):
+        seat.state = initial_state(PANEL, seat.state.saved, seat.now, luck=luck)
+        rolls.append(seat.tap("keep").wait(2000).game.turn.roll)
+        assert seat.tap("undo").game.over
+    assert rolls[0] == rolls[1] != ()
