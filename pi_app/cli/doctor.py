@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from pi_app.box.events import SelfTest
 from pi_app.box.menus.self_test import is_on
 from pi_app.cli.options import box_state, config_option, config_path, reporting, state_dir_option
-from pi_app.clock import MonotonicClock
 from pi_app.config.fallback import choices
 from pi_app.config.settings import Config, Tower, Web
 from pi_app.daemon import Daemon, stopping_on_signals
@@ -22,6 +21,7 @@ from pi_app.doctor.finding import Finding, Verdict
 from pi_app.journal.recovery import open_saved
 from pi_app.journal.writer import Writer
 from pi_app.rules.refusal import count
+from pi_app.system.clock import MonotonicClock
 from pi_app.view.model import PatternView, TextView
 
 _COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAULT: "red"}

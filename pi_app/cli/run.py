@@ -16,7 +16,6 @@ from pi_app.cli.options import (
     reporting,
     state_dir_option,
 )
-from pi_app.clock import MonotonicClock
 from pi_app.config.fallback import choices, keep_as_good
 from pi_app.config.settings import Config
 from pi_app.daemon import Daemon, Ending, stopping_on_signals
@@ -24,7 +23,8 @@ from pi_app.devices.hardware import HardwareError
 from pi_app.devices.pi import NOT_A_PI, board_model, open_pi
 from pi_app.journal.folder import BadFolder
 from pi_app.journal.saver import Unsaved
-from pi_app.notify import Notifier
+from pi_app.system.clock import MonotonicClock
+from pi_app.system.notify import Notifier
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from pi_app.cli.options import config_option, own_state, reporting, state_dir_option
 from pi_app.cli.standings import standings
-from pi_app.clock import Clock, MonotonicClock
 from pi_app.config.file import load_config
 from pi_app.config.settings import Config
 from pi_app.daemon import stopping_on_signals
@@ -25,6 +24,7 @@ from pi_app.sim.film import Film
 from pi_app.sim.page import LOOPBACK, pairing_link, with_page
 from pi_app.sim.script import ScriptError, run_script
 from pi_app.sim.terminal import Terminal
+from pi_app.system.clock import Clock, MonotonicClock
 
 _Hands = Callable[[Box], Coroutine[None, None, None]]
 

@@ -22,7 +22,6 @@ from pi_app.box.events import (
     Trouble,
 )
 from pi_app.box.step import initial_state, step
-from pi_app.clock import Clock, is_past
 from pi_app.config.settings import Config
 from pi_app.daemon.phones import Phones
 from pi_app.daemon.tonight import Tonight
@@ -39,6 +38,7 @@ from pi_app.journal.saver import Saver
 from pi_app.journal.writer import Writer
 from pi_app.odds.advice import Advice
 from pi_app.ralph.adviser import Adviser
+from pi_app.system.clock import Clock, is_past
 from pi_app.tower.messages import Ack, Mark
 
 

@@ -10,7 +10,6 @@ from typing import TypeVar
 
 import msgspec
 
-from pi_app.clock import clock_is_known
 from pi_app.gamelog.entries import Feats, Named
 from pi_app.history import formats
 from pi_app.history.history import History
@@ -19,6 +18,7 @@ from pi_app.history.nights import nights
 from pi_app.history.results import Moment, Result, Seat
 from pi_app.journal.reader import load_saved, reading
 from pi_app.rules.state import State, state_of
+from pi_app.system.clock import clock_is_known
 
 _T = TypeVar("_T")
 

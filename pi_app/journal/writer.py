@@ -11,7 +11,6 @@ from typing import Self
 
 from msgspec import Struct
 
-from pi_app.clock import clock_is_known
 from pi_app.gamelog.entries import Row
 from pi_app.journal.folder import finish_swap, hand_over, lock, next_aside, swap_in
 from pi_app.journal.format import FILE_NAME, SCHEMA, Damaged, JournalError, encode, is_set_up
@@ -19,6 +18,7 @@ from pi_app.journal.mending import mend_in_play
 from pi_app.journal.pages import PAGE, Pages
 from pi_app.journal.reader import reading, saved_rows
 from pi_app.journal.stored import PLACES, Stored, still_needed
+from pi_app.system.clock import clock_is_known
 
 # Only WAL with FULL keeps every commit through a power cut. fullfsync is for macOS.
 PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "journal_mode = WAL")

@@ -1,6 +1,9 @@
-"""House rules: what each is called, what it may be, and its default."""
+"""House rules. Each is declared once, as a field of `HouseRules` with a `Rule` beside it.
 
-from typing import Any, Literal, Self
+The game sheet, the configuration, the menu, the page and Ralph's cache all read `RULES`.
+"""
+
+from typing import Annotated, Any, Literal, Self, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,48 +13,70 @@ from pi_app.rules.text import whole_number, yes_or_no
 
 Value = int | bool | str
 
-ALLOWED: dict[str, range | tuple[Value, ...]] = {
-    "target": range(100, 10001, 5),
-    "open": range(5, 1001, 5),
-    "hold": range(5, 1001, 5),
-    "rolls": range(7),
-    "ante": range(21),
-    "straight_pays": range(21),
-    "need_one_or_five": (False, True),
-    "four_and_pair": (False, True),
-    "must_roll_again": (False, True),
-    "refund": ("next_roll", "turn"),
-    "tie": ("split", "first"),
-}
+
+class Rule(Struct, frozen=True):
+    """How a house rule is offered to people."""
+
+    label: str
+    note: str  # This must fit one line of a small display.
+    values: range | tuple[Value, ...] = (False, True)
+    changes_odds: bool = True  # False for a rule that only moves quarters.
+    disputed: bool = False  # Tables argue about it, so menus list it first.
+
+
+_HOLDS, _QUARTERS = range(5, 1001, 5), range(21)
 
 
 class HouseRules(Struct, frozen=True):
-    target: int = 1000
-    open: int = 65
-    hold: int = 35
-    rolls: int = 3
-    ante: int = 1
-    straight_pays: int = 1
-    need_one_or_five: bool = False
-    four_and_pair: bool = False
-    must_roll_again: bool = False
-    refund: Literal["next_roll", "turn"] = "next_roll"
-    tie: Literal["split", "first"] = "split"
+    """The rules of one game. The journal stores these, so a new field goes last, with a default."""
+
+    target: Annotated[int, Rule("Target", "pass it for the final round", range(100, 10001, 5))] = (
+        1000
+    )
+    open: Annotated[int, Rule("To open", "the least for a first hold", _HOLDS)] = 65
+    hold: Annotated[int, Rule("To hold", "the least for later holds", _HOLDS)] = 35
+    rolls: Annotated[int, Rule("Rolls", "for six dice; 0: no limit", range(7))] = 3
+    ante: Annotated[int, Rule("Ante", "quarters into the pot", _QUARTERS, changes_odds=False)] = 1
+    straight_pays: Annotated[
+        int, Rule("Straight pays", "quarters from each player", _QUARTERS, changes_odds=False)
+    ] = 1
+    need_one_or_five: Annotated[
+        bool, Rule("Need a 1 or 5", "yes: a bare 2 2 2 is a bust", disputed=True)
+    ] = False
+    four_and_pair: Annotated[bool, Rule("Four and a pair", "yes: counts as three pairs")] = False
+    must_roll_again: Annotated[bool, Rule("Must roll again", "yes: no HOLD on hot dice")] = False
+    refund: Annotated[
+        Literal["next_roll", "turn"],
+        Rule("Refund", "when a bust costs quarters", ("next_roll", "turn"), changes_odds=False),
+    ] = "next_roll"
+    tie: Annotated[
+        Literal["split", "first"], Rule("A tie", "split the pot, or first wins", ("split", "first"))
+    ] = "split"
 
     def changed(self, changes: dict[str, Any]) -> Self:
         return replace(self, **changes)
 
     def differences(self, other: "HouseRules") -> dict[str, Value]:
-        """Our value for each rule on which `other` disagrees."""
-        ours = {name: getattr(self, name) for name in ALLOWED}
+        """Return our value for each rule on which `other` disagrees."""
+        ours = {name: getattr(self, name) for name in RULES}
         return {name: value for name, value in ours.items() if value != getattr(other, name)}
 
 
+RULES: dict[str, Rule] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(HouseRules, include_extras=True).items()
+    if name in HouseRules.__struct_fields__
+}
+ALLOWED = {name: rule.values for name, rule in RULES.items()}
+
+
 def spell(value: Value) -> str:
+    """Write a rule's value as a game sheet does."""
     return str(value).lower()
 
 
 def allowed(name: str) -> str:
+    """Say which values a rule may take."""
     values = ALLOWED[name]
     if isinstance(values, range):
         return f"{values[0]} to {values[-1]}" + (", in fives" if values.step == 5 else "")
@@ -59,7 +84,7 @@ def allowed(name: str) -> str:
 
 
 def read_rule(name: str, text: str) -> tuple[str, Value]:
-    """A rule and its value from the way that somebody typed them."""
+    """Read a rule's name and value as somebody typed them."""
     name = _key(name)
     if name not in ALLOWED:
         rules = ", ".join(ALLOWED)

@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.buttons.button import Button
-from pi_app.clock import Clock
 from pi_app.config.checks import check
 from pi_app.config.settings import SIZES, Buttons, Buzzer, Config, Display, Knob, Lamps
 from pi_app.daemon import Daemon
@@ -21,6 +20,7 @@ from pi_app.rules.scoring import Faces
 from pi_app.sim.chips import Chip, chip_for
 from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.tower import SimulatedTower
+from pi_app.system.clock import Clock
 from pi_app.tower.sender import HEARTBEAT_MS
 
 TAP_MS, REST_MS = 80, 250

@@ -17,8 +17,8 @@ from pi_app.journal import history
 from pi_app.journal.backup import write_backup
 from pi_app.journal.format import JournalError
 from pi_app.journal.reader import load_log
+from pi_app.system.worker import Worker
 from pi_app.web.wire import Denied
-from pi_app.web.worker import Worker
 
 NIGHTS_A_PAGE, GAMES_A_PAGE = 10, 50
 

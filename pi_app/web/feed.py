@@ -19,11 +19,11 @@ from pi_app.history.coin import Coin
 from pi_app.journal.format import JournalError
 from pi_app.link import Glance, Link
 from pi_app.rules.game import Game
+from pi_app.system.worker import Worker
 from pi_app.web.archive import Archive
 from pi_app.web.board import board_json, setup_json
 from pi_app.web.story import Story
 from pi_app.web.wire import Denied
-from pi_app.web.worker import Worker
 
 MOST_WATCHERS = 64
 HOLD_BACK_S = 0.04  # by then the press has reached the box's own display

@@ -8,10 +8,10 @@ from select import select
 
 import pytest
 
-from pi_app.clock import MonotonicClock
 from pi_app.config.settings import Tower
 from pi_app.devices import tower_port
 from pi_app.devices.tower_port import TowerPort, candidates
+from pi_app.system.clock import MonotonicClock
 from pi_app.tower.messages import Hello, Mark, Throw
 from pi_app.tower.wire import encode
 from tests.web.stage import eventually

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from pi_app.box.panel import Timing
 from pi_app.buttons.button import Button
-from pi_app.clock import MonotonicClock
 from pi_app.config.settings import Config
 from pi_app.journal.reader import load_saved
 from pi_app.journal.writer import Writer
@@ -18,6 +17,7 @@ from pi_app.sim.box import open_box, simulated
 from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.demo import PLAYERS, play_demo
 from pi_app.sim.script import obey
+from pi_app.system.clock import MonotonicClock
 
 SHORT = Config(rules=HouseRules(target=100))
 

@@ -81,7 +81,7 @@ def test_tonight_includes_the_game_that_has_just_ended(tmp_path):
     ],
 )
 def test_bedtime(tmp_path, monkeypatch, bedtime, hour, known, warned):
-    monkeypatch.setattr("pi_app.clock.clock_is_known", lambda: known)
+    monkeypatch.setattr("pi_app.system.clock.clock_is_known", lambda: known)
     monkeypatch.setattr(time, "localtime", lambda *_: time.gmtime(hour * 3600))
 
     async def play(box):

@@ -1,4 +1,4 @@
-"""A thread for calls that block. Unlike an executor's, it does not hold up the box's exit."""
+"""The one way to run a blocking job off an event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,24 +11,33 @@ _T = TypeVar("_T")
 
 
 class Worker:
+    """A thread that runs jobs in order. Unlike an executor, it does not delay the exit."""
+
     def __init__(self, name: str) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         Thread(target=self._work, name=name, daemon=True).start()
 
-    async def run(self, job: Callable[[], _T]) -> _T:
+    def submit(self, job: Callable[[], _T]) -> Future[_T]:
         future: Future[_T] = Future()
         self._jobs.put((job, future))
-        return await asyncio.wrap_future(future)
+        return future
+
+    async def run(self, job: Callable[[], _T]) -> _T:
+        return await asyncio.wrap_future(self.submit(job))
+
+    def wait_until_idle(self) -> None:
+        self.submit(lambda: None).result()
 
     def close(self) -> None:
+        """Let the thread end after the jobs that are waiting, without waiting for them."""
         self._jobs.put(None)
 
     def _work(self) -> None:
-        while self._do_next():
+        while self._run_next():
             pass
 
-    def _do_next(self) -> bool:
-        """A call of its own, so that a large result is let go before the next wait."""
+    def _run_next(self) -> bool:
+        # This is a call of its own so that a large result is freed before the next wait.
         if (waiting := self._jobs.get()) is None:
             return False
         job, future = waiting
