@@ -11,7 +11,7 @@ from pi_app.box.events import SelfTest
 from pi_app.box.menus.self_test import is_on
 from pi_app.cli.options import box_state, config_option, config_path, reporting, state_dir_option
 from pi_app.config.fallback import choices
-from pi_app.config.settings import Config, Tower, Web
+from pi_app.config.settings import Config, TowerSettings, WebSettings
 from pi_app.daemon import Daemon, stopping_on_signals
 from pi_app.devices.hardware import HardwareError
 from pi_app.devices.pi import open_pi
@@ -77,7 +77,9 @@ def _self_test(config: Config, folder: Path) -> None:
             "the box is running, and has the pins. Keep HOLD down for its menu, and choose "
             "Self-test; or first run: sudo systemctl stop dicebox"
         )
-    config = replace(config, players=(), web=Web(enabled=False), tower=Tower(enabled=False))
+    config = replace(
+        config, players=(), web=WebSettings(enabled=False), tower=TowerSettings(enabled=False)
+    )
     with TemporaryDirectory(prefix="dicebox-") as scratch:
         verdict = asyncio.run(_follow_self_test(config, Path(scratch)))
     if not verdict.startswith(_PASSED):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pi_app.config.settings import SIZES, SPI_ONLY, Config, Display
+from pi_app.config.settings import Config, Display
 from pi_app.rules.refusal import Refused, nearest, quoted
 
 _I2C1_PINS = {2: "SDA", 3: "SCL"}
@@ -49,10 +49,11 @@ def _display_claims(display: Display) -> Iterator[tuple[int, str]]:
     """Displays on one bus take turns, so they may share its pins, `dc` and `reset` included."""
     if display.on_spi:
         yield from ((pin, f"SPI0 {use}") for pin, use in _SPI0_PINS.items())
-        if not display.is_matrix:
-            yield from ((display.dc, "displays.dc"), (display.reset, "displays.reset"))
     elif display.port == 1:
         yield from ((pin, f"I2C1 {use}") for pin, use in _I2C1_PINS.items())
+    for key, pin in (("dc", display.dc_pin), ("reset", display.reset_pin)):
+        if pin is not None:
+            yield pin, f"displays.{key}"
 
 
 def _check_displays(displays: tuple[Display, ...]) -> None:
@@ -70,13 +71,13 @@ def _check_displays(displays: tuple[Display, ...]) -> None:
 
 
 def _check_display(display: Display, key: str) -> None:
-    driver, sizes = display.driver, SIZES[display.driver]
+    driver, sizes = display.driver, display.kind.sizes
     if display.size is not None and display.size not in sizes:
         allowed, hint = " or ".join(sizes), nearest(display.size, sizes)
         raise Refused(
             f"{key}.size must be {allowed} for {driver}, not {quoted(display.size)}{hint}"
         )
-    if driver in SPI_ONLY and not display.on_spi:
+    if not (display.on_spi or display.kind.has_i2c):
         raise Refused(f"{key}.bus must be spi for {driver}, which has no I2C")
     if display.rotation % 180 and display.pixels[1] < 64:
         raise Refused(f"{key}.rotation must be 0 or 180: on its side it is too narrow for a score")

@@ -1,30 +1,24 @@
 """Every setting, with its limits. The defaults are the smallest build: three buttons, one OLED."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from pi_app.box.panel import Panel, Timing
 from pi_app.buttons.button import Button
+from pi_app.config.drivers import DRIVERS, Driver
 from pi_app.history.coin import Coin
 from pi_app.rules.house import HouseRules
 
 Pin = Annotated[int, Meta(ge=2, le=27, description="a GPIO number from 2 to 27")]
 Bedtime = Annotated[int, Meta(ge=0, le=23, description="an hour from 0 to 23")]
-Driver = Literal["ssd1306", "ssd1309", "sh1106", "ssd1322", "max7219"]
-
-# The first of each is the default.
-SIZES: dict[Driver, tuple[str, ...]] = {
-    "ssd1306": ("128x64", "128x32"),
-    "ssd1309": ("128x64",),
-    "sh1106": ("128x64",),
-    "ssd1322": ("256x64",),
-    "max7219": ("32x8", "32x16", "64x16"),
-}
-SPI_ONLY = ("ssd1322", "max7219")
+if TYPE_CHECKING:
+    DriverName = str
+else:
+    DriverName = Literal[tuple(DRIVERS)]
 
 
-class Buttons(Struct, frozen=True):
+class ButtonSettings(Struct, frozen=True):
     keep: Pin = 17
     hold: Pin = 27
     next: Pin = 22
@@ -33,24 +27,24 @@ class Buttons(Struct, frozen=True):
     faces: tuple[Pin, ...] = ()
 
 
-class Knob(Struct, frozen=True):
+class KnobSettings(Struct, frozen=True):
     a: Pin
     b: Pin
     push: Pin | None = None
 
 
-class Buzzer(Struct, frozen=True):
+class BuzzerSettings(Struct, frozen=True):
     pin: Pin
 
 
-class Lamps(Struct, frozen=True):
+class LampSettings(Struct, frozen=True):
     keep: Pin | None = None
     hold: Pin | None = None
     next: Pin | None = None
 
 
 class Display(Struct, frozen=True):
-    driver: Driver = "ssd1306"
+    driver: DriverName = "ssd1306"
     size: str | None = None
     bus: Literal["i2c", "spi"] | None = None
     port: Annotated[int, Meta(ge=0, le=30)] = 1
@@ -65,17 +59,25 @@ class Display(Struct, frozen=True):
     chain: Literal["rows", "reversed", "serpentine", "reversed_serpentine"] = "rows"
 
     @property
-    def on_spi(self) -> bool:
-        return self.bus == "spi" if self.bus else self.driver in SPI_ONLY
+    def kind(self) -> Driver:
+        return DRIVERS[self.driver]
 
     @property
-    def is_matrix(self) -> bool:
-        return self.driver == "max7219"
+    def on_spi(self) -> bool:
+        return self.bus == "spi" if self.bus else not self.kind.has_i2c
+
+    @property
+    def dc_pin(self) -> int | None:
+        return self.dc if self.on_spi and self.kind.has_control_pins else None
+
+    @property
+    def reset_pin(self) -> int | None:
+        return self.reset if self.on_spi and self.kind.has_control_pins else None
 
     @property
     def pixels(self) -> tuple[int, int]:
-        """As the controller counts them, whichever way up it is mounted."""
-        width, height = (self.size or SIZES[self.driver][0]).split("x")
+        """Return the controller's width and height, whichever way up it is mounted."""
+        width, height = (self.size or self.kind.sizes[0]).split("x")
         return int(width), int(height)
 
     @property
@@ -89,14 +91,14 @@ class Display(Struct, frozen=True):
         return f"I2C{self.port} address 0x{self.address:02X}"
 
 
-class Tower(Struct, frozen=True):
+class TowerSettings(Struct, frozen=True):
     port: str | None = None
     baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
     bare: bool = False
     enabled: bool = True
 
 
-class Web(Struct, frozen=True):
+class WebSettings(Struct, frozen=True):
     enabled: bool = True
     port: Annotated[int, Meta(ge=0, le=65535)] = 8080
     hosts: tuple[str, ...] = ()  # names for the box, beyond its own and its addresses
@@ -111,13 +113,13 @@ class Config(Struct, frozen=True):
     coin: Coin = Coin()
     rules: HouseRules = HouseRules()
     timing: Timing = Timing()
-    buttons: Buttons = Buttons()
-    knob: Knob | None = None
-    buzzer: Buzzer | None = None
-    lamps: Lamps = Lamps()
+    buttons: ButtonSettings = ButtonSettings()
+    knob: KnobSettings | None = None
+    buzzer: BuzzerSettings | None = None
+    lamps: LampSettings = LampSettings()
     displays: tuple[Display, ...] = (Display(),)
-    tower: Tower = Tower()
-    web: Web = Web()
+    tower: TowerSettings = TowerSettings()
+    web: WebSettings = WebSettings()
     named_rules: tuple[str, ...] = ()  # not itself a setting
 
     @property

@@ -135,7 +135,7 @@ class Max7219(Controller):
 
 def controller_for(display: Display) -> Controller:
     """Each half of luma is imported only by a box that has that kind of display."""
-    if display.is_matrix:
+    if display.kind.family == "max7219":
         from luma.led_matrix.device import max7219
 
         return Max7219(display, max7219)

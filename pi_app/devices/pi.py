@@ -20,7 +20,6 @@ NOT_A_PI = "this is not a Raspberry Pi. To play here, run: dicebox sim"
 
 # The header's pins, from the Pi 5 back to the Zero. The chip's number changes between kernels.
 _HEADER_CHIPS = {"raspberrypi,rp1-gpio", "brcm,bcm2711-gpio", "brcm,bcm2835-gpio"}
-_OLED_HZ, _MATRIX_HZ = 8_000_000, 1_000_000  # a matrix is behind a level shifter and long wires
 _RESET_S = 0.01
 
 
@@ -61,10 +60,9 @@ class Buses:
     LOW, HIGH, OUT = 0, 1, 0
 
     def __init__(self, pins: PinFactory, displays: tuple[Display, ...]) -> None:
-        oleds = [display for display in displays if display.on_spi and not display.is_matrix]
-        resets = {display.reset for display in oleds}
+        resets = {pin for display in displays if (pin := display.reset_pin)}
         self._outputs: dict[int, Any] = {}
-        for pin in resets | {display.dc for display in oleds}:
+        for pin in resets | {pin for display in displays if (pin := display.dc_pin)}:
             with claiming(pin, "a display"):
                 self._outputs[pin] = DigitalOutputDevice(pin, pin_factory=pins)
         # Once, and not for each port, since two displays may share the wire.
@@ -80,9 +78,9 @@ class Buses:
         else:
             port = serial.spi(
                 device=display.chip_select,
-                bus_speed_hz=_MATRIX_HZ if display.is_matrix else _OLED_HZ,
+                bus_speed_hz=1000 * display.kind.spi_khz,
                 gpio=self,
-                gpio_DC=None if display.is_matrix else display.dc,
+                gpio_DC=display.dc_pin,
                 gpio_RST=None,
             )
         return port

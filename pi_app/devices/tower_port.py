@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event, Lock, Thread
 
-from pi_app.config.settings import Tower
+from pi_app.config.settings import TowerSettings
 from pi_app.devices.hardware import Serial
 from pi_app.tower.messages import Ack, Hello, Mark, Throw
 from pi_app.tower.wire import Decoder, encode
@@ -22,7 +22,7 @@ _SPELL_MS, _MOST_BYTES, _MOST_MESSAGES = 50, 4096, 8
 log = logging.getLogger(__name__)
 
 
-def candidates(tower: Tower) -> list[str]:
+def candidates(tower: TowerSettings) -> list[str]:
     """Only ports that say what they are: opening an unknown one may reset what is on it."""
     if tower.port:
         return [tower.port]
@@ -36,7 +36,7 @@ def candidates(tower: Tower) -> list[str]:
 class TowerPort:
     def __init__(
         self,
-        tower: Tower,
+        tower: TowerSettings,
         given: Serial | None,
         post: Callable[[Hello | Throw], None],
         now: Callable[[], int],

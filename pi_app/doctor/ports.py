@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pi_app.config.settings import Tower, Web
+from pi_app.config.settings import TowerSettings, WebSettings
 from pi_app.devices import tower_port
 from pi_app.doctor import system
 from pi_app.doctor.board import permissions
@@ -11,7 +11,7 @@ from pi_app.doctor.finding import Finding, fault, ok, unknown
 _FIRST_FREE_PORT = 1024
 
 
-def tower(settings: Tower) -> Iterator[Finding]:
+def tower(settings: TowerSettings) -> Iterator[Finding]:
     if not settings.enabled:
         yield unknown("tower", "turned off in the configuration")
     elif port := next(filter(system.exists, tower_port.candidates(settings)), None):
@@ -24,7 +24,7 @@ def tower(settings: Tower) -> Iterator[Finding]:
         yield unknown("tower", "none is plugged in, and the box needs none")
 
 
-def page(web: Web, running: system.Running | None) -> Finding:
+def page(web: WebSettings, running: system.Running | None) -> Finding:
     if not (web.enabled and web.port):
         return unknown("page", "on any free port" if web.enabled else "turned off")
     listeners = system.listeners(web.port)

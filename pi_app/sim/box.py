@@ -10,7 +10,15 @@ from msgspec.structs import replace
 
 from pi_app.buttons.button import Button
 from pi_app.config.checks import check
-from pi_app.config.settings import SIZES, Buttons, Buzzer, Config, Display, Knob, Lamps
+from pi_app.config.drivers import DRIVERS
+from pi_app.config.settings import (
+    ButtonSettings,
+    BuzzerSettings,
+    Config,
+    Display,
+    KnobSettings,
+    LampSettings,
+)
 from pi_app.daemon import Daemon
 from pi_app.devices.hardware import Hardware
 from pi_app.devices.mock_pins import MockPins
@@ -27,9 +35,9 @@ TAP_MS, REST_MS = 80, 250
 
 DISPLAYS = {
     name: Display(driver, size)
-    for driver, sizes in SIZES.items()
-    for size in sizes
-    for name in ([driver] if size == sizes[0] else []) + [f"{driver}:{size}"]
+    for driver, kind in DRIVERS.items()
+    for size in kind.sizes
+    for name in ([driver] if size == kind.sizes[0] else []) + [f"{driver}:{size}"]
 }
 
 
@@ -118,12 +126,12 @@ def simulated(config: Config, full_panel: bool = True, displays: Sequence[str] =
     """The file's rules, timing and displays, on the reference build's pins, and GPIO1."""
     config = replace(
         config,
-        buttons=Buttons(undo=23, ralph=1, faces=(5, 6, 13, 19, 26, 21))
+        buttons=ButtonSettings(undo=23, ralph=1, faces=(5, 6, 13, 19, 26, 21))
         if full_panel
-        else Buttons(),
-        knob=Knob(16, 20, push=12) if full_panel else None,
-        buzzer=Buzzer(18),
-        lamps=Lamps(keep=14, hold=4, next=15),
+        else ButtonSettings(),
+        knob=KnobSettings(16, 20, push=12) if full_panel else None,
+        buzzer=BuzzerSettings(18),
+        lamps=LampSettings(keep=14, hold=4, next=15),
     )
     if displays:
         config = replace(config, displays=_wired([DISPLAYS[name] for name in displays]))

@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from pi_app.config.settings import Config, Web
+from pi_app.config.settings import Config, WebSettings
 from pi_app.sim.box import simulated
 from pi_app.sim.clock import SimulatedClock
 from tests.bench.presses import compare, store_games, time_presses
@@ -41,7 +41,7 @@ def audience(port, count):
 
 
 def watched_by(count):
-    config, script = simulated(Config(web=Web(port=0))), edges(True)[:120]
+    config, script = simulated(Config(web=WebSettings(port=0))), edges(True)[:120]
 
     async def run(folder):
         with metered_box(config, folder, SimulatedClock(), host="127.0.0.1") as (box, meter):

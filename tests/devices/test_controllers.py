@@ -8,11 +8,12 @@ from luma.oled import device as oled
 from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
-from pi_app.config.settings import SIZES, Display
+from pi_app.config.drivers import DRIVERS
+from pi_app.config.settings import Display
 from pi_app.devices.bus import Frame, Glass
 from pi_app.sim.chips import chip_for
 
-DISPLAYS = [Display(driver, size) for driver, sizes in SIZES.items() for size in sizes]
+DISPLAYS = [Display(driver, size) for driver, kind in DRIVERS.items() for size in kind.sizes]
 
 
 def name(display):
@@ -21,7 +22,7 @@ def name(display):
 
 def stock(display, port, **options):
     width, height = display.pixels
-    if display.is_matrix:
+    if display.driver == "max7219":
         driver, options = max7219, {"block_orientation": display.block_rotation, **options}
     else:
         driver = getattr(oled, display.driver)

@@ -8,7 +8,7 @@ from select import select
 
 import pytest
 
-from pi_app.config.settings import Tower
+from pi_app.config.settings import TowerSettings
 from pi_app.devices import tower_port
 from pi_app.devices.tower_port import TowerPort, candidates
 from pi_app.system.clock import MonotonicClock
@@ -45,7 +45,7 @@ class Plug:
         return heard.get()
 
 
-def listening(tower=Tower(), now=MonotonicClock().now):  # noqa: B008
+def listening(tower=TowerSettings(), now=MonotonicClock().now):  # noqa: B008
     heard = SimpleQueue()
     return TowerPort(tower, None, heard.put, now), heard
 
@@ -55,7 +55,7 @@ def test_a_tower_is_found_whenever_it_is_plugged_in_and_other_ports_are_left_alo
     with closing(port), closing(Plug(by_id / "usb-Printer")):
         for boot in ("first", "second"):
             with closing(Plug(by_id / "usb-Linux_dicebox_tower-if00")) as tower:
-                assert candidates(Tower()) == [str(tower.link)]
+                assert candidates(TowerSettings()) == [str(tower.link)]
                 while tower.say_until_heard(encode(Hello(boot)), heard) != Hello(boot):
                     pass
                 port.tell(Mark(3))
@@ -65,13 +65,13 @@ def test_a_tower_is_found_whenever_it_is_plugged_in_and_other_ports_are_left_alo
 
 def test_a_named_port_may_take_bare_lines(by_id):
     with closing(Plug(by_id / "arduino")) as arduino:
-        port, heard = listening(Tower(str(arduino.link), 9600, bare=True))
+        port, heard = listening(TowerSettings(str(arduino.link), 9600, bare=True))
         with closing(port):
             assert arduino.say_until_heard(b"1 5 2\r\n", heard) == Throw((1, 5, 2))
 
 
 def test_a_port_that_cannot_be_opened_is_reported_once(by_id, caplog):
-    port, _ = listening(Tower(str(by_id / "gone")))
+    port, _ = listening(TowerSettings(str(by_id / "gone")))
     with closing(port):
         assert eventually(lambda: caplog.messages)
         port._open()

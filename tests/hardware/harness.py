@@ -110,7 +110,7 @@ def _display_needs(display, part):
     if not display.on_spi:
         assert display.port == 1
         yield from ((2, "SDA", ("OLED", "SDA")), (3, "SCL", ("OLED", "SCL")))
-    elif display.is_matrix:
+    elif not display.kind.has_control_pins:
         for module in ("TOP", "BOTTOM")[: display.pixels[1] // 8]:
             for pin, name in ((10, "DIN"), (11, "CLK"), (select, "CS")):
                 yield pin, name, (module, name)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from hardware import build
-from pi_app.config.settings import SIZES
+from pi_app.config.drivers import DRIVERS
 from pi_app.rules.house import HouseRules
 from pi_app.rules.scoring import worth
 from tests.hardware.pages import HARDWARE, table
@@ -65,7 +65,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_parts_list_covers_every_display():
     listed = {(row["`driver`"], row["`size`"]) for row in table("parts.md", "Other displays")}
-    assert listed == {(f"`{d}`", f"`{size}`") for d, sizes in SIZES.items() for size in sizes}
+    assert listed == {(f"`{d}`", f"`{size}`") for d, kind in DRIVERS.items() for size in kind.sizes}
 
 
 @pytest.mark.parametrize("heading", ["Smallest build", "Reference build", "Matrix build", "Tower"])

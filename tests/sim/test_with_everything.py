@@ -6,7 +6,7 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from pi_app.config.settings import Config, Tower
+from pi_app.config.settings import Config, TowerSettings
 from pi_app.journal.reader import load_saved
 from pi_app.rules.names import RALPH
 from pi_app.rules.refusal import Refused
@@ -33,7 +33,7 @@ def test_the_simulated_tower_keeps_its_heartbeat(tmp_path):
 
 
 def test_a_throw_needs_a_tower(tmp_path):
-    config = replace(simulated(SHORT), tower=Tower(enabled=False))
+    config = replace(simulated(SHORT), tower=TowerSettings(enabled=False))
     with pytest.raises(Refused, match="tower"):
         in_box(tmp_path, lambda box: do(box, "throw 1"), config)
 

@@ -2,12 +2,12 @@ from contextlib import closing
 
 import pytest
 
-from pi_app.config.settings import Config, Web
+from pi_app.config.settings import Config, WebSettings
 from pi_app.web.page import Page
 from tests.history.scribe import Scribe
 from tests.web.stage import FakeLink, Phone
 
-CONFIG = Config(web=Web(port=0, hosts=("Dice.Example",)))
+CONFIG = Config(web=WebSettings(port=0, hosts=("Dice.Example",)))
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from pi_app.config.settings import Config, Web
+from pi_app.config.settings import Config, WebSettings
 from pi_app.sim.box import open_box, simulated
 from pi_app.sim.clock import SimulatedClock
 from tests.sim.test_whole_games import do
@@ -64,7 +64,7 @@ def test_the_menus_qr_code_pairs_and_watchers_never_see_it(tmp_path):
         return phone
 
     async def play():
-        config = simulated(Config(web=Web(port=0)))
+        config = simulated(Config(web=WebSettings(port=0)))
         with open_box(config, tmp_path, SimulatedClock(), ("Red", "Blue"), "127.0.0.1") as box:
             box.daemon.phones.started.result()
             await do(box, "press hold 1300; turn -6; tap keep keep")
@@ -84,7 +84,7 @@ def test_a_busy_port_is_refused_if_it_was_asked_for(box, dicebox):
 
 def test_the_game_goes_on_without_the_page(box, tmp_path, caplog):
     async def play():
-        config = simulated(Config(web=Web(port=box.port)))
+        config = simulated(Config(web=WebSettings(port=box.port)))
         with open_box(config, tmp_path, SimulatedClock(), ("Red", "Blue"), "127.0.0.1") as other:
             return other.daemon.phones.started.result(), (await do(other, "turn 1")).turn.points
 

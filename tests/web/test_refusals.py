@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from pi_app.config.settings import Config, Web
+from pi_app.config.settings import Config, WebSettings
 from pi_app.rules.actions import Add, Hold, Score
 from pi_app.web import feed, pairing, server
 from pi_app.web.page import Page
@@ -203,7 +203,7 @@ def test_watchers_are_capped_and_leave_room_to_play(link, page, phone, monkeypat
 
 def test_a_port_that_is_taken_is_an_error(stranger, link, tmp_path):
     with pytest.raises(OSError, match="in use"):
-        Page(link, Config(web=Web(port=stranger.port)), tmp_path, "127.0.0.1")
+        Page(link, Config(web=WebSettings(port=stranger.port)), tmp_path, "127.0.0.1")
 
 
 def test_only_the_pages_own_files_are_served(stranger):
