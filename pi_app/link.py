@@ -1,4 +1,4 @@
-"""All that the web page may know of the daemon. The page has a thread of its own."""
+"""The interface between the daemon and the web server, which runs on a thread of its own."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -15,35 +15,35 @@ from pi_app.rules.game import Game
 from pi_app.view.model import View
 
 
-class Glance(Struct, frozen=True):
-    """What is on show. It is immutable, and holds no pairing code, so anyone may see it."""
+class Snapshot(Struct, frozen=True):
+    """What the box shows now. It never holds the pairing code, so anyone may see it."""
 
     saved: SavedState
     view: View
-    picture: Image.Image  # the first display's pixels
-    advice: Advice | None  # for `saved.game`, once Ralph has answered
+    picture: Image.Image  # These are the first display's pixels.
+    advice: Advice | None  # It is about `saved.game`, and is None until Ralph has answered.
 
 
-class Link(Protocol):
-    """Any thread may use any of these."""
+class DaemonApi(Protocol):
+    """All that the web server may ask of the daemon. Any thread may call it."""
 
     @property
-    def glance(self) -> Glance: ...
+    def snapshot(self) -> Snapshot: ...
 
     @property
     def buttons(self) -> tuple[Button, ...]:
-        """Those that this box has."""
+        """Return the buttons that are wired on this box."""
 
-    def ask(self, request: Request, revision: int) -> Future[Answer]:
-        """It is answered once its effect is in the glance."""
+    def request(self, request: Request, revision: int) -> Future[Answer]:
+        """Queue a request. The answer comes once the snapshot shows its effect."""
 
-    def push(self, button: Button, down: bool) -> None:
-        """As if by a finger on the box. Whoever pushes must release, even if the phone goes."""
+    def set_button(self, button: Button, down: bool) -> None:
+        """Press or release a button. The caller must release it even if the phone disconnects."""
 
-    def turn(self, clicks: int) -> None: ...
+    def turn_knob(self, clicks: int) -> None: ...
 
-    def watched(self, watched: bool) -> None:
-        """Ralph works out the chances only while somebody is there to see them."""
+    def set_watched(self, watched: bool) -> None:
+        """Say whether any page is open, since Ralph works out the chances only for a watcher."""
 
     def chances(self, games: Sequence[Game]) -> list[tuple[float, ...]] | None:
-        """Each seat's chance in each game, or None if Ralph fails. This one blocks."""
+        """Block until Ralph gives each seat's chance in each game, or return None if he fails."""

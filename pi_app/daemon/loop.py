@@ -23,8 +23,8 @@ from pi_app.box.events import (
 )
 from pi_app.box.step import initial_state, step
 from pi_app.config.settings import Config
-from pi_app.daemon.phones import Phones
 from pi_app.daemon.tonight import Tonight
+from pi_app.daemon.web_bridge import WebBridge
 from pi_app.devices.buzzer import Buzzer
 from pi_app.devices.displays import Displays
 from pi_app.devices.hardware import Hardware
@@ -79,7 +79,7 @@ class Daemon:
             )
             self._tonight = parts.enter_context(closing(Tonight(state_dir, self._saver, self.post)))
             self._ralph = Adviser(state_dir, self._advised)
-            self.phones = parts.enter_context(closing(Phones(config, self._ralph, self.post)))
+            self.phones = parts.enter_context(closing(WebBridge(config, self._ralph, self.post)))
             parts.callback(self._ralph.close)  # first, since the page may be waiting for him
             luck = int.from_bytes(os.urandom(6))
             self.state = initial_state(config.panel, saved, clock.now(), controls.down(), luck)

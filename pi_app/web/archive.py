@@ -1,4 +1,4 @@
-"""The journal, as the page reads it: one job at a time, and off the page's own loop."""
+"""Past games and nights, read from the journal one job at a time on a worker thread."""
 
 import asyncio
 import io
@@ -18,7 +18,7 @@ from pi_app.journal.backup import write_backup
 from pi_app.journal.format import JournalError
 from pi_app.journal.reader import load_log
 from pi_app.system.worker import Worker
-from pi_app.web.wire import Denied
+from pi_app.web.json_api import HttpError
 
 NIGHTS_A_PAGE, GAMES_A_PAGE = 10, 50
 
@@ -32,8 +32,8 @@ class Archive:
     def close(self) -> None:
         self._worker.close()
 
-    async def has(self, revision: int) -> bool:
-        """The table is a little ahead of the disk, so this waits up to a second."""
+    async def wait_for(self, revision: int) -> bool:
+        """Wait up to a second for a revision to be saved, and return whether it was."""
         for _ in range(20):
             if await self._worker.run(lambda: history.last_revision(self._folder)) >= revision:
                 return True
@@ -48,7 +48,7 @@ class Archive:
         return await self._worker.run(read)
 
     async def history(self, before: int | None) -> dict[str, Any]:
-        """The records, and some nights, the latest first."""
+        """Return the records and one page of nights, the latest first."""
 
         def read() -> dict[str, Any]:
             summed = self._history()
@@ -64,23 +64,23 @@ class Archive:
         return await self._worker.run(read)
 
     async def games(self, night: int, before: int | None) -> list[dict[str, Any]]:
-        """Some of a night's games, the latest first."""
+        """Return one page of a night's games, the latest first."""
 
         def read() -> list[dict[str, Any]]:
             nights = self._history().nights
             if not 1 <= night <= len(nights):
-                raise Denied(404, f"there is no night {night}")
+                raise HttpError(404, f"there is no night {night}")
             games = [game for game in nights[night - 1].games if not before or game < before]
             results = history.load_results(self._folder, games[-GAMES_A_PAGE:])
             return list(map(_game, results.values()))
 
         return await self._worker.run(read)
 
-    async def play(self, game: int) -> GameLog:
+    async def game_log(self, game: int) -> GameLog:
         try:
             return await self._worker.run(lambda: load_log(self._folder, game))
         except JournalError:
-            raise Denied(404, f"there is no game {game} that can be read") from None
+            raise HttpError(404, f"there is no game {game} that can be read") from None
 
     async def download(self, name: str) -> IO[bytes]:
         return await self._worker.run(lambda: self._make(name))
@@ -94,7 +94,7 @@ class Archive:
                 return io.BytesIO(history.history_csv(self._folder).encode("utf-8-sig"))
             case "records.csv":
                 return io.BytesIO(formats.records_csv(self._history().careers).encode("utf-8-sig"))
-        file = TemporaryFile()  # noqa: SIM115 - whoever sends it closes it
+        file = TemporaryFile()  # noqa: SIM115 - The caller closes it.
         write_backup(self._folder, file)
         file.seek(0)
         return file

@@ -1,4 +1,4 @@
-"""What watchers are sent, as server-sent events.
+"""The server-sent events that keep open pages up to date. Each open page is a watcher.
 
 Each event is made once for everybody, and only its latest is kept, so a slow watcher skips some
 and holds nobody up. With no watcher, nothing is done at all.
@@ -17,78 +17,77 @@ from PIL import Image
 from pi_app.gamelog.saved import SavedState
 from pi_app.history.coin import Coin
 from pi_app.journal.format import JournalError
-from pi_app.link import Glance, Link
+from pi_app.link import DaemonApi, Snapshot
 from pi_app.rules.game import Game
 from pi_app.system.worker import Worker
 from pi_app.web.archive import Archive
-from pi_app.web.board import board_json, setup_json
-from pi_app.web.story import Story
-from pi_app.web.wire import Denied
+from pi_app.web.json_api import HttpError
+from pi_app.web.payloads import Story, board_json, setup_json
 
 MOST_WATCHERS = 64
-HOLD_BACK_S = 0.04  # by then the press has reached the box's own display
+DELAY_S = 0.04  # The box's own display is drawn first, and this gives it time.
 PULSE_S = 5.0
 _ASK_AGAIN_S = 5.0
-_RECOUNT_S = 600.0  # a night ends by the clock alone
+_RECOUNT_S = 600.0  # A night can end without any press, so its ledger is read again.
 
 
-class Feed:
+class EventFeed:
     def __init__(
-        self, link: Link, coin: Coin, archive: Archive, loop: asyncio.AbstractEventLoop
+        self, daemon: DaemonApi, coin: Coin, archive: Archive, loop: asyncio.AbstractEventLoop
     ) -> None:
-        self._link, self._coin, self._archive, self._loop = link, coin, archive, loop
+        self._daemon, self._coin, self._archive, self._loop = daemon, coin, archive, loop
         self._ralph = Worker("page chances")
         self._watchers: set[asyncio.Event] = set()
         self._events: dict[str, bytes] = {}
-        self._shown: Glance | None = None
+        self._shown: Snapshot | None = None
         self._due = False
         self._jobs: dict[str, tuple[object, asyncio.Task[None]]] = {}
         self._chances: dict[Game, tuple[float, ...]] = {}
 
     def changed(self) -> None:
-        """For any thread."""
+        """Schedule a refresh. Any thread may call this."""
         if self._watchers and not self._due:
             self._due = True
-            with suppress(RuntimeError):  # the page has closed
-                self._loop.call_soon_threadsafe(self._loop.call_later, HOLD_BACK_S, self._refresh)
+            with suppress(RuntimeError):  # The server has stopped.
+                self._loop.call_soon_threadsafe(self._loop.call_later, DELAY_S, self._refresh)
 
     def close(self) -> None:
         self._ralph.close()
 
     @contextmanager
     def watching(self, hello: Callable[[], object]) -> Iterator[AsyncIterator[bytes]]:
-        """`hello` makes the one event that is this watcher's own."""
+        """Yield one watcher's stream. `hello` makes the one event that is its own."""
         if len(self._watchers) >= MOST_WATCHERS:
-            raise Denied(503, f"{MOST_WATCHERS} screens are watching already", retry_after=10)
-        news = asyncio.Event()
-        self._watchers.add(news)
-        self._link.watched(True)
+            raise HttpError(503, f"{MOST_WATCHERS} screens are watching already", retry_after=10)
+        wake = asyncio.Event()
+        self._watchers.add(wake)
+        self._daemon.set_watched(True)
         try:
             self._refresh()
-            yield self._stream(news, hello)
+            yield self._stream(wake, hello)
         finally:
-            self._watchers.remove(news)
+            self._watchers.remove(wake)
             if not self._watchers:
-                self._rest()
+                self._stop_jobs()
 
     async def _stream(
-        self, news: asyncio.Event, hello: Callable[[], object]
+        self, wake: asyncio.Event, hello: Callable[[], object]
     ) -> AsyncIterator[bytes]:
         sent: dict[str, bytes] = {}
         while True:
-            news.clear()
+            wake.clear()
             events = {"hello": _event("hello", hello()), **self._events}
             if unsent := b"".join(e for name, e in events.items() if sent.get(name) != e):
                 sent = events
                 yield unsent
             try:
                 async with asyncio.timeout(PULSE_S):
-                    await news.wait()
+                    await wake.wait()
             except TimeoutError:
                 yield _event("pulse", None)
 
-    def _rest(self) -> None:
-        self._link.watched(False)
+    def _stop_jobs(self) -> None:
+        self._daemon.set_watched(False)
         for _, task in self._jobs.values():
             task.cancel()
         self._jobs, self._events, self._shown = {}, {}, None
@@ -97,45 +96,47 @@ class Feed:
         self._due = False
         if not self._watchers:
             return
-        shown, glance = self._shown, self._link.glance
-        self._shown = glance
-        self._publish("board", board_json(glance, self._coin))
-        if shown is None or shown.picture is not glance.picture:
-            self._publish("picture", _picture(glance.picture))
-        if shown is None or shown.saved.revision != glance.saved.revision:
-            self._follow(glance.saved)
+        shown, snapshot = self._shown, self._daemon.snapshot
+        self._shown = snapshot
+        self._publish("board", board_json(snapshot, self._coin))
+        if shown is None or shown.picture is not snapshot.picture:
+            self._publish("picture", _picture(snapshot.picture))
+        if shown is None or shown.saved.revision != snapshot.saved.revision:
+            self._publish_saved(snapshot.saved)
 
-    def _follow(self, saved: SavedState) -> None:
+    def _publish_saved(self, saved: SavedState) -> None:
         self._publish("setup", setup_json(saved))
         # What history reads changes only when a game ends or is reopened, or a name changes.
         finish = saved.revision if saved.game and saved.game.over else None
         game = saved.on_table and saved.on_table.showing
-        self._keep_up("tonight", (game, finish, saved.names), lambda: self._count(saved.revision))
+        self._ensure_job(
+            "tonight", (game, finish, saved.names), lambda: self._publish_tonight(saved.revision)
+        )
         if saved.game:
             story = Story.of(saved.log)
             self._publish("story", story.json)
-            self._keep_up("chances", (game, story.moments), lambda: self._chart(story))
+            self._ensure_job("chances", (game, story.moments), lambda: self._publish_chances(story))
 
-    def _keep_up(
+    def _ensure_job(
         self, name: str, key: object, job: Callable[[], Coroutine[Any, Any, None]]
     ) -> None:
-        """Starts the job again if what it depends on has changed."""
+        """Start the job, or restart it if `key`, which is all that it depends on, has changed."""
         if name in self._jobs:
             if self._jobs[name][0] == key:
                 return
             self._jobs[name][1].cancel()
         self._jobs[name] = key, self._loop.create_task(job())
 
-    async def _count(self, revision: int) -> None:
+    async def _publish_tonight(self, revision: int) -> None:
         while True:
-            saved = False
-            with suppress(JournalError):  # the box itself reports a journal in trouble
-                saved = await self._archive.has(revision)
+            on_disk = False
+            with suppress(JournalError):  # The box itself reports trouble with the journal.
+                on_disk = await self._archive.wait_for(revision)
                 self._publish("tonight", await self._archive.tonight())
-            await asyncio.sleep(_RECOUNT_S if saved else _ASK_AGAIN_S)
+            await asyncio.sleep(_RECOUNT_S if on_disk else _ASK_AGAIN_S)
 
-    async def _chart(self, story: Story) -> None:
-        """Ralph is asked only about the turns that he has not seen."""
+    async def _publish_chances(self, story: Story) -> None:
+        """Publish the chart of chances, asking Ralph only about the moments that are new."""
 
         def publish() -> None:
             chances = [self._chances.get(game) for game in story.moments]
@@ -145,7 +146,7 @@ class Feed:
         self._chances = {game: self._chances[game] for game in self._chances.keys() & story.moments}
         while unseen := [game for game in story.moments if game not in self._chances]:
             publish()
-            if answer := await self._ralph.run(lambda: self._link.chances(unseen)):
+            if answer := await self._ralph.run(lambda: self._daemon.chances(unseen)):
                 self._chances.update(zip(unseen, answer, strict=True))
             else:
                 await asyncio.sleep(_ASK_AGAIN_S)
@@ -153,8 +154,8 @@ class Feed:
 
     def _publish(self, name: str, value: object) -> None:
         self._events[name] = _event(name, value)
-        for news in self._watchers:
-            news.set()
+        for wake in self._watchers:
+            wake.set()
 
 
 def _event(name: str, value: object) -> bytes:

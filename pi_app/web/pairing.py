@@ -1,9 +1,8 @@
-"""Which phones are at the table: those that gave a code which the box showed."""
+"""Pairing. A phone that gives the code on the box's display gets a token, kept as a cookie."""
 
 import hashlib
 import logging
 import math
-import os
 import secrets
 import time
 from collections import deque
@@ -12,31 +11,33 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
-from pi_app.web.wire import Denied
+from pi_app.system.files import write_atomically
+from pi_app.web.json_api import HttpError
 
 FILE_NAME = "phones"
 CODE_LASTS_S = 120
-MOST_PHONES = 200  # past this, the earliest is forgotten
+MOST_PHONES = 200  # Past this many, the earliest is forgotten.
 
-# Wrong guesses in a minute. All of them together have under one chance in 10,000 at a code.
+# These limit wrong guesses in a minute, so that all together have under one chance in 10,000.
 GUESSES_EACH, GUESSES_IN_ALL = 5, 30
 _MINUTE = 60
 
 log = logging.getLogger(__name__)
 
 
-class Phones:
+class PairedPhones:
     def __init__(self, folder: Path, now: Callable[[], float] = time.monotonic) -> None:
         self._path, self._now = folder / FILE_NAME, now
         self._lock = Lock()
-        self._codes: dict[bool, tuple[str, float]] = {}  # by whether it lasts, with its end
+        # There is at most one lasting code and one short-lived one, each with its expiry time.
+        self._codes: dict[bool, tuple[str, float]] = {}
         self._wrong: deque[tuple[float, str]] = deque(maxlen=GUESSES_IN_ALL)
         self._digests: list[str] = []
         with suppress(OSError):
             self._digests = self._path.read_text("ascii", errors="ignore").split()
 
     def invite(self, lasting: bool = False) -> str:
-        """It replaces the code before it. The whole table may use one code."""
+        """Return a new code in place of the last one. Any number of phones may use it."""
         digits, lasts = (12, math.inf) if lasting else (6, CODE_LASTS_S)
         code = f"{secrets.randbelow(10**digits):0{digits}}"
         with self._lock:
@@ -44,7 +45,7 @@ class Phones:
         return code
 
     def pair(self, typed: str, address: str) -> str:
-        """The phone's token, of which only a hash is kept."""
+        """Return a new token if the code is right. Only the token's hash is stored."""
         guess = "".join(str(int(sign)) for sign in typed if sign.isdecimal())
         with self._lock:
             now = self._now()
@@ -52,7 +53,9 @@ class Phones:
             codes = (code for code, until in self._codes.values() if now < until)
             if not any(secrets.compare_digest(guess, code) for code in codes):
                 self._wrong.append((now, address))
-                raise Denied(403, "that code is wrong or too old; the box's Phones menu shows one")
+                raise HttpError(
+                    403, "that code is wrong or too old; the box's Phones menu shows one"
+                )
             token = secrets.token_urlsafe(32)
             self._digests = [*self._digests, _digest(token)][-MOST_PHONES:]
             self._save()
@@ -72,26 +75,17 @@ class Phones:
         for guesses, most in ((theirs, GUESSES_EACH), (recent, GUESSES_IN_ALL)):
             if len(guesses) >= most:
                 wait = math.ceil(guesses[0][0] + _MINUTE - now)
-                raise Denied(429, f"too many wrong codes; try again in {wait} s", wait)
+                raise HttpError(429, f"too many wrong codes; try again in {wait} s", wait)
 
     def _save(self) -> None:
         try:
             if self._digests:
-                _replace(self._path, "\n".join(self._digests) + "\n")
+                write_atomically(self._path, "\n".join([*self._digests, ""]).encode())
             else:
-                self._path.unlink(missing_ok=True)  # which a full disk still allows
+                self._path.unlink(missing_ok=True)  # This works even on a full disk.
         except OSError as error:
             log.warning("cannot write %s: %s; a restart undoes this", self._path, error.strerror)
 
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-def _replace(path: Path, text: str) -> None:
-    draft = path.with_suffix(".new")
-    with draft.open("w") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

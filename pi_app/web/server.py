@@ -1,4 +1,8 @@
-"""uvicorn on a thread of its own, with limits on what a connection may hold."""
+"""uvicorn on a thread of its own, with limits on what a connection may hold.
+
+uvicorn has no settings for these limits, so two of its internal classes are extended here, and
+pyproject.toml caps its version. Run tests/web before raising that cap.
+"""
 
 import asyncio
 import logging
@@ -13,13 +17,13 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 MOST_CONNECTIONS = 192
 MOST_FROM_ONE_ADDRESS = 96
-PATIENCE_S = 15.0  # for a request to arrive whole, and for an answer to be read
+TIMEOUT_S = 15.0  # A request must arrive whole, and an answer be read, within this time.
 
-_SEND_BUFFER = 64 * 1024  # small, so that a slow watcher skips frames and does not queue them
+_SEND_BUFFER = 64 * 1024  # It is small so that a slow watcher skips events, and queues none.
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
 
 
-class Server:
+class HttpServer:
     def __init__(self, host: str, port: int) -> None:
         self._socket = _listen(host, port)
         self.port: int = self._socket.getsockname()[1]
@@ -33,9 +37,9 @@ class Server:
             ws="none",
             lifespan="off",
             interface="asgi3",
-            proxy_headers=False,  # or a guesser could claim a new address for each guess
+            proxy_headers=False,  # Otherwise each guess at a code could claim a new address.
             log_config=None,
-            log_level=logging.ERROR,  # a stranger's bad requests must not wear out the card
+            log_level=logging.ERROR,  # Logging every bad request would wear out the SD card.
             access_log=False,
             backlog=MOST_CONNECTIONS,
         )
@@ -45,7 +49,7 @@ class Server:
         self._thread.start()
 
     def stop(self) -> None:
-        with suppress(RuntimeError):  # it has stopped already
+        with suppress(RuntimeError):  # The loop has stopped already.
             self.loop.call_soon_threadsafe(self._stop.set)
         self._thread.join(timeout=2)
 
@@ -55,7 +59,7 @@ class Server:
 
 
 class _Uvicorn(uvicorn.Server):
-    """uvicorn's own wakes ten times a second, and waits for watchers to leave before it stops."""
+    """The stock server wakes ten times a second, and waits for every watcher before it stops."""
 
     def __init__(self, config: uvicorn.Config, stop: asyncio.Event) -> None:
         super().__init__(config)
@@ -76,14 +80,14 @@ class _Uvicorn(uvicorn.Server):
 
 
 class _Connection(H11Protocol):
-    """uvicorn would accept any number, and keep a silent one for ever."""
+    """The stock protocol accepts any number of connections, and keeps a silent one for ever."""
 
     _deadline: asyncio.TimerHandle | None = None
     _stalled = False
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._allow_time()
+        self._restart_deadline()
         address = self.client and self.client[0]
         clients = (other.client for other in self.connections if isinstance(other, _Connection))
         theirs = sum((client and client[0]) == address for client in clients)
@@ -98,36 +102,36 @@ class _Connection(H11Protocol):
             self._deadline.cancel()
 
     def on_response_complete(self) -> None:
-        self._allow_time()
+        self._restart_deadline()
         super().on_response_complete()
 
     def pause_writing(self) -> None:
         super().pause_writing()
         self._stalled = True
-        self._allow_time()
+        self._restart_deadline()
 
     def resume_writing(self) -> None:
         super().resume_writing()
         self._stalled = False
 
-    def _allow_time(self) -> None:
+    def _restart_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
-        self._deadline = self.loop.call_later(PATIENCE_S, self._time_is_up)
+        self._deadline = self.loop.call_later(TIMEOUT_S, self._on_deadline)
 
-    def _time_is_up(self) -> None:
+    def _on_deadline(self) -> None:
         cycle = self.cycle
-        our_turn = cycle is not None and not (cycle.more_body or cycle.response_complete)
-        if self._stalled or not our_turn:
+        answering = cycle is not None and not (cycle.more_body or cycle.response_complete)
+        if self._stalled or not answering:
             self.transport.abort()
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Accepted sockets inherit these options."""
+    """Open the listening socket, whose options the accepted sockets inherit."""
     listener = socket.create_server((host, port))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # a phone that walks out of range says no goodbye
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # A phone that goes out of range sends no FIN.
         with suppress(OSError):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 30_000)
     return listener

@@ -12,8 +12,8 @@ from pi_app.sim.clock import SimulatedClock
 from tests.bench.presses import compare, store_games, time_presses
 from tests.bench.rig import edges, metered_box, scratch
 from tests.conftest import DICEBOX
+from tests.web.fakes import Phone
 from tests.web.simulator import simulator
-from tests.web.stage import Phone
 
 WATCHERS = 20
 _REST_S = 0.1  # a quick finger

@@ -3,9 +3,9 @@ from contextlib import closing
 import pytest
 
 from pi_app.config.settings import Config, WebSettings
-from pi_app.web.page import Page
+from pi_app.web.service import WebService
 from tests.history.scribe import Scribe
-from tests.web.stage import FakeLink, Phone
+from tests.web.fakes import FakeDaemon, Phone
 
 CONFIG = Config(web=WebSettings(port=0, hosts=("Dice.Example",)))
 
@@ -20,13 +20,13 @@ def scribe(tmp_path):
 
 
 @pytest.fixture
-def link(scribe):
-    return FakeLink(scribe.saved)
+def daemon(scribe):
+    return FakeDaemon(scribe.saved)
 
 
 @pytest.fixture
-def open_page(link, scribe):
-    return lambda folder=scribe.folder: closing(Page(link, CONFIG, folder, "127.0.0.1"))
+def open_page(daemon, scribe):
+    return lambda folder=scribe.folder: closing(WebService(daemon, CONFIG, folder, "127.0.0.1"))
 
 
 @pytest.fixture

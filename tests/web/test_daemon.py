@@ -16,8 +16,8 @@ from pi_app.config.settings import Config, WebSettings
 from pi_app.sim.box import open_box, simulated
 from pi_app.sim.clock import SimulatedClock
 from tests.sim.test_whole_games import do
+from tests.web.fakes import Phone
 from tests.web.simulator import simulator
-from tests.web.stage import Phone
 
 
 @pytest.fixture(scope="module")

@@ -9,16 +9,17 @@ import pytest
 from pi_app.config.settings import Config, WebSettings
 from pi_app.rules.actions import Add, Hold, Score
 from pi_app.web import feed, pairing, server
-from pi_app.web.page import Page
-from pi_app.web.pairing import Phones
-from pi_app.web.wire import MOST_BODY_BYTES, Denied
-from tests.web.stage import Phone, eventually
+from pi_app.web.json_api import MOST_BODY_BYTES, HttpError
+from pi_app.web.pairing import PairedPhones
+from pi_app.web.service import WebService
+from tests.web.fakes import Phone, eventually
 
 CHANGES = ("actions", "amend", "next-game", "rename", "buttons", "knob", "state", "nothing")
+NAME = socket.gethostname().partition(".")[0]
 HOLD = json.dumps({"action": "hold", "revision": 1})
 
 
-def test_anyone_may_watch_and_nobody_unpaired_may_change(stranger, link):
+def test_anyone_may_watch_and_nobody_unpaired_may_change(stranger, daemon):
     assert stranger.get("/api/state").json["up"] == "North"
     for path in CHANGES:
         for body in (HOLD, "", "{", b"\xff", "x" * 100_000):
@@ -26,10 +27,10 @@ def test_anyone_may_watch_and_nobody_unpaired_may_change(stranger, link):
     assert stranger.request("POST", "/api/actions", HOLD, Cookie="dicebox=\xe9").status == 403
     assert stranger.request("DELETE", "/api/state").status == 403
     assert stranger.get("/api/backup.zip").status == 403
-    assert (link.asked, link.edges) == ([], [])
+    assert (daemon.asked, daemon.edges) == ([], [])
 
 
-def test_the_code_pairs_however_it_is_spaced(page, stranger, link):
+def test_the_code_pairs_however_it_is_spaced(page, stranger, daemon):
     invitation = page.invite()
     assert page.link_for(invitation) == f"{page.url}#{invitation.code}"
     assert len(invitation.qr) == len(invitation.qr[0]) <= 29
@@ -37,7 +38,7 @@ def test_the_code_pairs_however_it_is_spaced(page, stranger, link):
     assert "HttpOnly" in cookie
     assert "SameSite=strict" in cookie
     assert stranger.change("actions", action="hold").status == 200
-    assert link.asked == [Hold()]
+    assert daemon.asked == [Hold()]
 
 
 def test_guessing_is_slowed_whatever_address_the_guesser_claims(page, stranger):
@@ -53,17 +54,17 @@ def test_guessing_is_slowed_whatever_address_the_guesser_claims(page, stranger):
 
 def test_many_guessers_share_one_limit_and_a_code_expires(tmp_path):
     now = 0
-    phones = Phones(tmp_path, lambda: now)
+    phones = PairedPhones(tmp_path, lambda: now)
     replaced, lasting, code = phones.invite(), phones.invite(lasting=True), phones.invite()
     for address in range(pairing.GUESSES_IN_ALL):
-        with pytest.raises(Denied, match="wrong or too old"):
+        with pytest.raises(HttpError, match="wrong or too old"):
             phones.pair(replaced if replaced != code else "", str(address))
-    with pytest.raises(Denied, match="try again in 60 s"):
+    with pytest.raises(HttpError, match="try again in 60 s"):
         phones.pair(code, "another")
     now = pairing.CODE_LASTS_S - 1
     assert phones.knows(phones.pair(code, "another"))
     now += 1
-    with pytest.raises(Denied, match="wrong or too old"):
+    with pytest.raises(HttpError, match="wrong or too old"):
         phones.pair(code, "another")
     assert phones.knows(phones.pair(lasting, "another"))
 
@@ -102,7 +103,12 @@ def test_pairing_works_where_nothing_can_be_saved(open_page, tmp_path):
     ("host", "status"),
     [
         ("localhost:8080", 200),
-        (f"{socket.gethostname().partition('.')[0]}.local.", 200),
+        (f"{NAME}.local.", 200),
+        *((f"{NAME}.{domain}:8080", 200) for domain in ("fritz.box", "localdomain", "internal")),
+        (f"{NAME}-2.local", 200),
+        (f"{NAME}.elsewhere.example", 403),
+        (f"{NAME}.local.elsewhere.example", 403),
+        ("another-box.fritz.box", 403),
         ("dice.example", 200),
         ("elsewhere.example", 403),
         ("localhost.elsewhere.example", 403),
@@ -115,12 +121,20 @@ def test_the_box_answers_only_to_its_own_names(phone, host, status):
     assert phone.request("POST", "/api/actions", HOLD, Host=host).status == status
 
 
-def test_another_sites_page_cannot_use_a_paired_phone(phone, page, link):
+def test_an_unknown_name_is_explained_to_a_person_and_to_a_program(page, stranger):
+    explained = stranger.get("/", Host="<b>.example:8080")
+    assert explained.headers["Content-Type"].startswith("text/html")
+    assert f'<a href="{page.url}">' in explained.data.decode()
+    assert b"&lt;b&gt;.example" in explained.data
+    assert "add it to hosts" in stranger.get("/api/state", Host="elsewhere.example").reason
+
+
+def test_another_sites_page_cannot_use_a_paired_phone(phone, page, daemon):
     code = json.dumps({"code": page.invite().code})
     for origin in ("http://elsewhere.example", "null", "http://127.0.0.1:1"):
         assert phone.request("POST", "/api/actions", HOLD, Origin=origin).status == 403
         assert phone.request("POST", "/api/pair", code, Origin=origin).status == 403
-    assert not link.asked
+    assert not daemon.asked
     assert phone.request("POST", "/api/actions", HOLD, Origin=page.url[:-1]).status == 200
     assert "frame-ancestors 'none'" in phone.get("/").headers["Content-Security-Policy"]
 
@@ -150,16 +164,16 @@ def test_a_long_body_is_refused_whether_or_not_it_says_so(phone, stranger):
         ("knob", {"clicks": 10**6}, 400, "clicks"),
     ],
 )
-def test_a_bad_request_is_told_why(phone, link, path, body, status, reason):
+def test_a_bad_request_is_told_why(phone, daemon, path, body, status, reason):
     answer = phone.change(path, **body)
-    assert (answer.status, link.asked, link.edges) == (status, [], [])
+    assert (answer.status, daemon.asked, daemon.edges) == (status, [], [])
     assert reason in answer.reason
 
 
-def test_an_action_reads_as_a_line_of_a_sheet_does(phone, link):
+def test_an_action_reads_as_a_line_of_a_sheet_does(phone, daemon):
     for line in ("ADD:\xa070  # counted\r\n", "bank", "score: =1+1: 5"):
         phone.change("actions", action=line)
-    assert link.asked == [Add(70), Hold(), Score("=1+1", 5)]
+    assert daemon.asked == [Add(70), Hold(), Score("=1+1", 5)]
 
 
 @pytest.mark.parametrize("limit", ["MOST_CONNECTIONS", "MOST_FROM_ONE_ADDRESS"])
@@ -182,7 +196,7 @@ def test_connections_are_capped(stranger, monkeypatch, limit):
 def test_a_request_that_never_ends_is_dropped_and_a_watcher_is_not(
     page, stranger, monkeypatch, start
 ):
-    monkeypatch.setattr(server, "PATIENCE_S", 0.3)
+    monkeypatch.setattr(server, "TIMEOUT_S", 0.3)
     with closing(stranger.watch()) as watcher:
         watcher.next("chances")
         with socket.create_connection(("127.0.0.1", stranger.port), 20) as slow:
@@ -193,19 +207,22 @@ def test_a_request_that_never_ends_is_dropped_and_a_watcher_is_not(
         assert watcher.next("pulse") is None
 
 
-def test_watchers_are_capped_and_leave_room_to_play(link, page, phone, monkeypatch):
+def test_watchers_are_capped_and_leave_room_to_play(daemon, page, phone, monkeypatch):
     monkeypatch.setattr(feed, "MOST_WATCHERS", 2)
     with closing(phone.watch()), closing(phone.watch()):
         assert phone.get("/api/events").status == 503
         assert phone.change("actions", action="hold").status == 200
-    assert eventually(lambda: not link.is_watched)
+    assert eventually(lambda: not daemon.is_watched)
 
 
-def test_a_port_that_is_taken_is_an_error(stranger, link, tmp_path):
+def test_a_port_that_is_taken_is_an_error(stranger, daemon, tmp_path):
     with pytest.raises(OSError, match="in use"):
-        Page(link, Config(web=WebSettings(port=stranger.port)), tmp_path, "127.0.0.1")
+        WebService(daemon, Config(web=WebSettings(port=stranger.port)), tmp_path, "127.0.0.1")
 
 
 def test_only_the_pages_own_files_are_served(stranger):
     assert stranger.get("/main.js").headers["Content-Type"].startswith("text/javascript")
-    assert [stranger.get(path).status for path in ("/../page.py", "/%2e%2e/app.py")] == [404, 404]
+    assert [stranger.get(path).status for path in ("/../service.py", "/%2e%2e/access.py")] == [
+        404,
+        404,
+    ]

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from PIL import Image
 
 from pi_app.gamelog.entries import Amended, Named
+from pi_app.rules.house import RULES
 from pi_app.rules.state import state_of
-from pi_app.web import archive, feed, server, story
-from pi_app.web.story import Story
+from pi_app.web import archive, feed, payloads, server
+from pi_app.web.payloads import Story
 from tests.history.scribe import HOUR
-from tests.web.stage import Phone, eventually
+from tests.web.fakes import Phone, eventually
 
 
 def test_the_state_is_the_state(stranger, scribe):
@@ -22,50 +23,59 @@ def test_the_state_is_the_state(stranger, scribe):
     assert stranger.revision == scribe.saved.revision
 
 
+def test_the_page_is_told_every_house_rule(stranger):
+    with closing(stranger.watch()) as watcher:
+        hello = watcher.next("hello")
+    assert hello["rules"].keys() == RULES.keys()
+    assert next(iter(hello["rules"])) == "need_one_or_five"
+    assert hello["rules"]["tie"]["choices"] == ["split", "first"]
+    assert hello["limits"]["rolls"] == {"min": 0, "max": 6, "step": 1}
+
+
 def test_a_watcher_follows_the_game_and_ralph_is_asked_once_for_each_turn(
-    page, stranger, link, scribe
+    page, stranger, daemon, scribe
 ):
     page.changed()
-    assert (link.is_watched, link.charted) == (False, [])
+    assert (daemon.is_watched, daemon.charted) == (False, [])
     with closing(stranger.watch()) as watcher:
-        assert link.is_watched
+        assert daemon.is_watched
         assert watcher.next("chances", lambda event: all(event["chances"]))["chances"][1] == [
             0.63,
             0.37,
         ]
         scribe.act("add 35; hold")
-        link.show(scribe.saved)
+        daemon.show(scribe.saved)
         page.changed()
         assert watcher.next("board")["state"]["up"] == "East"
         assert watcher.next("story")["scores"] == [[0, 0], [70, 0], [70, 0], [105, 0]]
         watcher.next("chances", lambda event: len(list(filter(None, event["chances"]))) == 4)
-    assert len(link.charted) == 4
-    assert eventually(lambda: not link.is_watched)
+    assert len(daemon.charted) == 4
+    assert eventually(lambda: not daemon.is_watched)
 
 
-def test_a_stalled_watcher_holds_nobody_up_and_is_dropped(page, stranger, link, monkeypatch):
-    monkeypatch.setattr(feed, "HOLD_BACK_S", 0)
+def test_a_stalled_watcher_holds_nobody_up_and_is_dropped(page, stranger, daemon, monkeypatch):
+    monkeypatch.setattr(feed, "DELAY_S", 0)
     noise = random.Random(1)
     with socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         stalled.connect(("127.0.0.1", stranger.port))
         stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        assert eventually(lambda: link.is_watched)
-        monkeypatch.setattr(server, "PATIENCE_S", 1)
+        assert eventually(lambda: daemon.is_watched)
+        monkeypatch.setattr(server, "TIMEOUT_S", 1)
         with closing(stranger.watch()) as watcher:
             for width in range(100, 160):
                 picture = Image.frombytes("L", (width, 100), noise.randbytes(width * 100))
-                link.glance = replace(link.glance, picture=picture)
+                daemon.snapshot = replace(daemon.snapshot, picture=picture)
                 page.changed()
                 watcher.next("picture", lambda event, width=width: event["width"] == width)
-        assert eventually(lambda: not link.is_watched)
+        assert eventually(lambda: not daemon.is_watched)
 
 
-def test_closing_does_not_wait_for_watchers(link, open_page):
+def test_closing_does_not_wait_for_watchers(daemon, open_page):
     with open_page() as page:
         phone = Phone(page.url)
         watcher = phone.watch()
-    assert not link.is_watched
+    assert not daemon.is_watched
     watcher.close()
     with pytest.raises(ConnectionRefusedError):
         phone.get("/")
@@ -83,7 +93,7 @@ def test_the_story_has_latecomers_and_corrections(scribe, monkeypatch):
         (1, 5, False, ["keep 5", "next"]),
         (1, 0, True, ["join Red", "add 35", "hold"]),
     ]
-    monkeypatch.setattr(story, "MOST_TURNS", 2)
+    monkeypatch.setattr(payloads, "MOST_TURNS", 2)
     cut = Story.of(scribe.saved.log).json
     assert (cut["turns"], cut["scores"]) == (told["turns"][1:], told["scores"][1:])
 

@@ -1,6 +1,6 @@
 // The live board: whose turn it is and how it stands, the chase, and everybody's score.
 
-import { atTable } from "./ask.js";
+import { ifPaired } from "./dialogs.js";
 import { $, colour, count, die, fill, h, name, names, percent, svg } from "./dom.js";
 import { change, live, on } from "./live.js";
 
@@ -113,7 +113,7 @@ function ralph(advice) {
 }
 
 function result({ state, game }) {
-  const rematch = atTable(() => change("next-game", { players: live.setup.players, now: true }));
+  const rematch = ifPaired(() => change("next-game", { players: live.setup.players, now: true }));
   const best = state.players[game.ranking[0]].score;
   const verdict = state.winners.length > 1 ? " share the win" : " wins";
   return [

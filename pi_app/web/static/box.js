@@ -1,44 +1,44 @@
 // The box itself: its own pixels, and buttons that are pressed as a finger would press them.
 
-import { askToPair, complain } from "./ask.js";
+import { askToPair, showError } from "./dialogs.js";
 import { $, die, fill, h } from "./dom.js";
 import { live, on, post } from "./live.js";
 
-const TAP_MS = 200; // a press that is over by then is sent whole, for the box to time
+const TAP_MS = 200; // A shorter press is sent as one tap, which the box times.
 const RENEW_MS = 250;
 const LONG = { keep: "+25", hold: "menu", next: "undo" };
 const KEYS = { k: "keep", h: "hold", n: "next", u: "undo", a: "ralph" };
 const CLICKS = { ArrowLeft: -1, ArrowRight: 1 };
 
 let queue = Promise.resolve();
-let finger = null;
+let pressed = null;
 
-// One at a time, so that they arrive in order.
+// Requests go one at a time, so that they arrive in order.
 function send(path, body) {
   if (!live.hello.paired) return askToPair();
   const { revision } = live;
-  queue = queue.then(() => post(path, { ...body, revision })).catch(complain);
+  queue = queue.then(() => post(path, { ...body, revision })).catch(showError);
 }
 
 const touch = (button, how) => send("buttons", { button, how });
 
 function press(button) {
   release();
-  const held = (finger = { button, down: false });
+  const held = (pressed = { button, down: false });
   held.timer = setTimeout(function stay() {
     if (!live.hello.paired) return;
     touch(button, held.down ? "still" : "down");
     held.down = true;
-    held.timer = setTimeout(() => queue.then(() => finger === held && stay()), RENEW_MS);
+    held.timer = setTimeout(() => queue.then(() => pressed === held && stay()), RENEW_MS);
   }, TAP_MS);
   $(`[data-button="${button}"]`).classList.add("down");
 }
 
 // A press that turns into a scroll is no tap.
 function release(meant = true) {
-  if (!finger) return;
-  const { button, down, timer } = finger;
-  finger = null;
+  if (!pressed) return;
+  const { button, down, timer } = pressed;
+  pressed = null;
   clearTimeout(timer);
   if (down || meant) touch(button, down ? "up" : "tap");
   $(`[data-button="${button}"]`)?.classList.remove("down");
@@ -52,7 +52,7 @@ function key(button, ...label) {
       event.currentTarget.setPointerCapture(event.pointerId);
       press(button);
     },
-    onpointerup: () => finger?.button === button && release(),
+    onpointerup: () => pressed?.button === button && release(),
     onpointercancel: () => release(false),
     oncontextmenu: (event) => event.preventDefault(),
     onclick: (event) => event.detail === 0 && touch(button, "tap"), // from a keyboard
@@ -96,8 +96,8 @@ on("hello", ({ hello: { buttons, knob } }) => {
 
 on("picture", ({ picture: { png, width, height } }) => {
   Object.assign($("#pixels"), { src: `data:image/png;base64,${png}`, width, height });
-  $(".glass").classList.toggle("matrix", height <= 16);
-  $(".glass").style.setProperty("--shape", width / height);
+  $(".display").classList.toggle("matrix", height <= 16);
+  $(".display").style.setProperty("--shape", width / height);
 });
 
 on("board hello", ({ board }) => {
@@ -119,7 +119,7 @@ addEventListener("keydown", (event) => {
   } else return;
   event.preventDefault();
 });
-addEventListener("keyup", (event) => finger?.button === buttonFor(event) && release());
+addEventListener("keyup", (event) => pressed?.button === buttonFor(event) && release());
 addEventListener("blur", () => release(false));
 
 function roll(dice) {

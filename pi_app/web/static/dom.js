@@ -30,7 +30,7 @@ export function fill(parent, ...children) {
   if (key) parent.querySelector(`[data-key="${key}"]`)?.focus();
 }
 
-// Isolated, so that a right-to-left name does not reorder the words around it.
+// A name is isolated, so that a right-to-left one does not reorder the words around it.
 export const name = (text) => h("bdi", {}, text);
 
 export const names = (texts, between = ", ") =>
@@ -46,7 +46,7 @@ export function percent(chance) {
   return whole === 100 && chance < 1 ? ">99%" : `${whole}%`;
 }
 
-const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"]; // places on a grid of nine
+const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"]; // These are places on a grid of nine.
 
 export function die(face, state = "") {
   const pips = [...PIPS[face]].map((place) =>

@@ -1,6 +1,6 @@
 // Tonight's ledger, the players' records, and every night before.
 
-import { askToPair, complain, dismiss, show } from "./ask.js";
+import { askToPair, showError, dismiss, show } from "./dialogs.js";
 import { drawScores } from "./charts.js";
 import { $, count, fill, h, name, names, percent } from "./dom.js";
 import { get, live, on } from "./live.js";
@@ -65,7 +65,7 @@ function night(about) {
   const games = h("ul", { class: "games" });
   const more = h(
     "button",
-    { hidden: true, onclick: () => list().catch(complain) },
+    { hidden: true, onclick: () => list().catch(showError) },
     "Earlier games",
   );
   let before;
@@ -84,7 +84,7 @@ function night(about) {
     games,
     more,
   );
-  details.addEventListener("toggle", () => list().catch(complain), { once: true });
+  details.addEventListener("toggle", () => list().catch(showError), { once: true });
   return details;
 }
 
@@ -96,7 +96,7 @@ function game({ id, players }) {
     h("b", {}, `Game ${id}: `, names(winners, " and "), " won "),
     h("small", {}, scores),
   ];
-  return h("li", {}, h("button", { onclick: () => replay(id).catch(complain) }, words));
+  return h("li", {}, h("button", { onclick: () => replay(id).catch(showError) }, words));
 }
 
 async function replay(id) {
@@ -133,11 +133,11 @@ on("tonight tab", ({ tonight, tab }) => {
   edition = tonight.edition;
   load().catch((error) => {
     edition = null;
-    complain(error);
+    showError(error);
   });
 });
 
-$("#earlier").addEventListener("click", () => load(earliest).catch(complain));
+$("#earlier").addEventListener("click", () => load(earliest).catch(showError));
 $("#backup").addEventListener("click", (event) => {
   if (live.hello?.paired) return;
   event.preventDefault();

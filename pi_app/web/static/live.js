@@ -1,10 +1,10 @@
-// The line to the box: events come down it, and changes go up.
+// The connection to the box: its events, the state that they build, and requests to its API.
 
 const EVENTS = ["hello", "board", "picture", "setup", "story", "chances", "tonight"];
-const SILENCE_MS = 12000; // the box sends a pulse every five seconds
+const SILENCE_MS = 12000; // The box sends a pulse every five seconds.
 const RETRY_MS = [500, 1000, 2000, 4000];
 
-// The latest of each event; and `connected`, `tab`, and the `revision` that this page has seen.
+// This holds the latest of each event, and also `connected`, `tab`, and the `revision` that this page has seen.
 export const live = { revision: 0 };
 
 const listeners = [];
@@ -21,10 +21,10 @@ export function set(key, value) {
 }
 
 export function connect() {
-  hangUp();
+  disconnect();
   source = new EventSource("api/events");
   source.onerror = lost;
-  let fresh = true; // a box that was restored from a backup has gone back in revisions
+  let fresh = true; // A box restored from a backup may have a lower revision than before.
   for (const event of [...EVENTS, "pulse"]) {
     source.addEventListener(event, ({ data }) => {
       failures = 0;
@@ -42,12 +42,12 @@ export function connect() {
 }
 
 function lost() {
-  hangUp();
+  disconnect();
   set("connected", false);
   wait(connect, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]);
 }
 
-function hangUp() {
+function disconnect() {
   source?.close();
   clearTimeout(timer);
 }
@@ -58,7 +58,7 @@ function wait(then, ms) {
 }
 
 // A browser allows six connections to one box, so a tab that is out of sight gives its own up.
-document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : connect()));
+document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
 
 export const get = (path) => request(path, {}, 60000);
 
@@ -73,10 +73,10 @@ export const change = (path, body) => post(path, { revision: live.revision, ...b
 
 export const act = (action) => change("actions", { action });
 
-async function request(path, options, patience) {
+async function request(path, options, timeoutMs) {
   let response, answer;
   try {
-    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(patience) });
+    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(timeoutMs) });
     answer = await response.json();
   } catch {
     throw new Error("the box is not answering");

@@ -1,4 +1,4 @@
-import { askToPair, complain, pairWith } from "./ask.js";
+import { askToPair, showError, pairWith } from "./dialogs.js";
 import { $ } from "./dom.js";
 import { connect, live, on, set } from "./live.js";
 import "./board.js";
@@ -17,7 +17,7 @@ function route() {
   if (code) {
     // A long code is the simulator's, whose buttons are only here.
     history.replaceState(null, "", code.length > 6 ? "#box" : "#board");
-    pairWith(code).catch((error) => live.hello?.paired || complain(error));
+    pairWith(code).catch((error) => live.hello?.paired || showError(error));
   }
   const link = tabs.find((tab) => tab.hash === location.hash) ?? tabs[0];
   const tab = link.hash.slice(1);

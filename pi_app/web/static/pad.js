@@ -1,6 +1,6 @@
 // Scoring from a paired phone, by dice or by points. Nothing is logged until Keep or Hold.
 
-import { atTable } from "./ask.js";
+import { ifPaired } from "./dialogs.js";
 import { $, die, fill, h } from "./dom.js";
 import { act, live, on } from "./live.js";
 
@@ -31,7 +31,7 @@ function entered() {
 }
 
 const logging = (actions) =>
-  atTable(async () => {
+  ifPaired(async () => {
     if (busy) return;
     busy = true;
     try {

@@ -1,29 +1,14 @@
 // Names, seat order and house rules for the next game.
 
-import { ask, atTable, field, input, say } from "./ask.js";
+import { ask, ifPaired, field, input, toast } from "./dialogs.js";
 import { $, colour, fill, h, name } from "./dom.js";
 import { change, live, on } from "./live.js";
 
 const FEWEST = 2;
 const MOST = 12;
 
-// The ruling that tables dispute most comes first.
-const RULES = {
-  need_one_or_five: ["Need a 1 or a 5", "A bare triple such as 2 2 2 is then a bust"],
-  target: ["Target", "Passing it starts the final round"],
-  open: ["To open", "The least for a first hold"],
-  hold: ["To hold", "The least for later holds"],
-  rolls: ["Rolls", "For a set of six dice; 0 is no limit"],
-  ante: ["Ante", "Quarters into the pot"],
-  straight_pays: ["A straight pays", "Quarters from each player"],
-  four_and_pair: ["Four and a pair", "Counts as three pairs"],
-  must_roll_again: ["Must roll again", "No holding on hot dice"],
-  refund: ["Refund", "When a bust undoes a straight", { next_roll: "Next roll", turn: "All turn" }],
-  tie: ["A tie", "Who takes the pot", { split: "Split it", first: "First there" }],
-};
-
 const form = $("#next-game");
-let edited = false; // the box's own changes then stay out of the form
+let edited = false; // Once somebody has edited the form, changes on the box do not overwrite it.
 
 const typed = () => [...form.querySelectorAll("#seats input")].map((box) => box.value);
 
@@ -73,13 +58,15 @@ function seat(players, focus) {
   if (focus) (form.querySelector(`[data-key=${focus}]:enabled`) ?? $("#shuffle")).focus();
 }
 
-function rule([id, [label, note, choices]], value) {
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace(/_/g, " ");
+
+function rule([id, { label, note, choices }], value) {
   const named = { name: id, id: `rule-${id}`, "aria-describedby": `note-${id}` };
-  const option = ([key, words]) => h("option", { value: key, selected: key === value }, words);
+  const option = (key) => h("option", { value: key, selected: key === value }, capitalised(key));
   let control;
-  if (choices) control = h("select", named, Object.entries(choices).map(option));
-  else if (typeof value === "boolean")
+  if (typeof value === "boolean")
     control = h("input", { ...named, type: "checkbox", checked: value });
+  else if (choices) control = h("select", named, choices.map(option));
   else control = input({ ...named, type: "number", value, ...live.hello.limits[id] });
   const words = [h("label", { for: named.id }, label), h("small", { id: `note-${id}` }, note)];
   return h("div", { class: "rule" }, h("div", {}, words), control);
@@ -87,7 +74,8 @@ function rule([id, [label, note, choices]], value) {
 
 function chosenRules() {
   const value = ({ type, checked, value }) => (type === "checkbox" ? checked : value);
-  return Object.fromEntries(Object.keys(RULES).map((id) => [id, value(form.elements[id])]));
+  const ids = Object.keys(live.hello.rules);
+  return Object.fromEntries(ids.map((id) => [id, value(form.elements[id])]));
 }
 
 async function send(now) {
@@ -95,7 +83,7 @@ async function send(now) {
   await change("next-game", { players, rules: chosenRules(), now });
   edited = false;
   if (now) location.hash = "#board";
-  else say("Saved for the next game.");
+  else toast("Saved for the next game.");
 }
 
 const underWay = () => Boolean(live.board?.game?.begun && live.board.state.turn);
@@ -122,7 +110,7 @@ function shuffled(players) {
 }
 
 form.addEventListener("input", () => (edited = true));
-form.addEventListener("submit", atTable(submit));
+form.addEventListener("submit", ifPaired(submit));
 $("#add-seat").addEventListener("click", () => {
   edited = true;
   seat([...typed(), ""], `name${typed().length}`);
@@ -143,7 +131,7 @@ on("setup", ({ setup: { players, rules, known } }) => {
     };
     return h(
       "button",
-      { ...attributes, onclick: atTable(() => rename(player)) },
+      { ...attributes, onclick: ifPaired(() => rename(player)) },
       name(player.name),
     );
   };
@@ -156,6 +144,6 @@ on("setup", ({ setup: { players, rules, known } }) => {
   if (edited) return;
   seat(players.length ? players : Array(FEWEST).fill(""));
   $("#rules").replaceChildren(
-    ...Object.entries(RULES).map((entry) => rule(entry, rules[entry[0]])),
+    ...Object.entries(live.hello.rules).map((entry) => rule(entry, rules[entry[0]])),
   );
 });

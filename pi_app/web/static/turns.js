@@ -1,6 +1,6 @@
 // The turn-by-turn log, and putting it right.
 
-import { ask, atTable, field, input } from "./ask.js";
+import { ask, ifPaired, field, input } from "./dialogs.js";
 import { $, colour, count, fill, h, name } from "./dom.js";
 import { act, change, live, on } from "./live.js";
 
@@ -21,7 +21,7 @@ export function log({ players, turns, scores }, fix) {
         turn.banked ? `+${turn.banked}` : "bust",
         !turn.corrected && h("small", {}, ` total ${scores[i + 1][turn.seat]}`),
       ),
-      fix && h("button", { ...button, onclick: atTable(() => fix(turn)) }, "Fix"),
+      fix && h("button", { ...button, onclick: ifPaired(() => fix(turn)) }, "Fix"),
     );
   };
   return h("ol", { class: "log" }, turns.map(row).reverse());
@@ -100,7 +100,7 @@ const BUTTONS = {
 };
 
 for (const [id, handler] of Object.entries(BUTTONS)) {
-  $(`#${id}`).addEventListener("click", atTable(handler));
+  $(`#${id}`).addEventListener("click", ifPaired(handler));
 }
 
 on("board story", ({ board, story }) => {

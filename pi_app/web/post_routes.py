@@ -1,4 +1,4 @@
-"""The requests that change something. The gate lets only a paired phone at them, but for `pair`."""
+"""The requests that change something. All but `pair` are open only to a paired phone."""
 
 import asyncio
 from typing import Annotated
@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from pi_app.box import requests
 from pi_app.buttons.button import Button
-from pi_app.link import Link
+from pi_app.link import DaemonApi
 from pi_app.rules.house import read_rule, spell
 from pi_app.rules.names import checked_line_up, checked_name
 from pi_app.rules.notation import read_action
@@ -18,12 +18,12 @@ from pi_app.rules.referee import MOST_POINTS
 from pi_app.rules.refusal import Refused
 from pi_app.rules.state import state_of
 from pi_app.rules.text import lines_of, tidy
-from pi_app.web.fingers import STALE, Fingers, Touch
-from pi_app.web.gate import COOKIE, token_of
-from pi_app.web.pairing import Phones
-from pi_app.web.wire import Denied, json, read_body
+from pi_app.web.access import COOKIE, token_of
+from pi_app.web.json_api import HttpError, json_response, read_body
+from pi_app.web.pairing import PairedPhones
+from pi_app.web.remote_buttons import STALE, PressKind, RemoteButtons
 
-_PAIRED_S = 400 * 86_400  # the longest that browsers allow
+_PAIRED_S = 400 * 86_400  # Browsers keep no cookie for longer.
 _ANSWER_S = 5.0
 
 _Count = Annotated[int, Meta(ge=0, le=MOST_POINTS)]
@@ -33,43 +33,43 @@ class _Code(Struct):
     code: str
 
 
-class _Seen(Struct, forbid_unknown_fields=True):
+class _Change(Struct, forbid_unknown_fields=True):
     revision: int
 
 
-class _Action(_Seen):
+class _Action(_Change):
     action: str
 
 
-class _Amend(_Seen):
+class _Amend(_Change):
     turn: _Count
     seat: _Count
     banked: _Count
 
 
-class _NextGame(_Seen):
+class _NextGame(_Change):
     players: list[str]
     rules: dict[str, int | bool | str] = {}
     now: bool = False
 
 
-class _Rename(_Seen):
+class _Rename(_Change):
     player: _Count
     name: str
 
 
-class _Press(_Seen):
+class _Press(_Change):
     button: Button
-    how: Touch = "tap"
+    how: PressKind = "tap"
 
 
-class _Turn(_Seen):
+class _Knob(_Change):
     clicks: Annotated[int, Meta(ge=-20, le=20)]
 
 
-class Changes:
-    def __init__(self, link: Link, phones: Phones, fingers: Fingers) -> None:
-        self._link, self._phones, self._fingers = link, phones, fingers
+class PostRoutes:
+    def __init__(self, daemon: DaemonApi, phones: PairedPhones, buttons: RemoteButtons) -> None:
+        self._daemon, self._phones, self._buttons = daemon, phones, buttons
 
     def routes(self) -> list[Route]:
         endpoints = {
@@ -86,7 +86,7 @@ class Changes:
     async def _pair(self, request: Request) -> Response:
         body = await read_body(request, _Code)
         token = self._phones.pair(body.code, request.client.host if request.client else "")
-        response = json({"paired": True})
+        response = json_response({"paired": True})
         response.set_cookie(COOKIE, token, _PAIRED_S, httponly=True, samesite="strict")
         return response
 
@@ -105,7 +105,7 @@ class Changes:
     async def _next_game(self, request: Request) -> Response:
         body = await read_body(request, _NextGame)
         changes = dict(read_rule(name, spell(value)) for name, value in body.rules.items())
-        rules = self._link.glance.saved.preferences.next_rules.changed(changes)
+        rules = self._daemon.snapshot.saved.preferences.next_rules.changed(changes)
         return await self._ask(
             requests.NextGame(checked_line_up(body.players), rules, body.now), body
         )
@@ -116,23 +116,25 @@ class Changes:
 
     async def _press(self, request: Request) -> Response:
         body = await read_body(request, _Press)
-        await self._fingers.touch(token_of(request) or "", body.button, body.how, body.revision)
-        return json({"revision": self._link.glance.saved.revision})
+        await self._buttons.press(token_of(request) or "", body.button, body.how, body.revision)
+        return json_response({"revision": self._daemon.snapshot.saved.revision})
 
     async def _turn(self, request: Request) -> Response:
-        body = await read_body(request, _Turn)
-        await self._fingers.turn(token_of(request) or "", body.clicks, body.revision)
-        return json({"revision": self._link.glance.saved.revision})
+        body = await read_body(request, _Knob)
+        await self._buttons.turn(token_of(request) or "", body.clicks, body.revision)
+        return json_response({"revision": self._daemon.snapshot.saved.revision})
 
-    async def _ask(self, request: requests.Request, seen: _Seen) -> Response:
-        # Shielded, since the daemon will answer whether or not anybody still waits.
-        asked = asyncio.shield(asyncio.wrap_future(self._link.ask(request, seen.revision)))
+    async def _ask(self, request: requests.Request, body: _Change) -> Response:
+        # The future is shielded because the daemon will set it even after a timeout.
+        asked = asyncio.shield(asyncio.wrap_future(self._daemon.request(request, body.revision)))
         try:
             answer = await asyncio.wait_for(asked, _ANSWER_S)
         except TimeoutError:
-            raise Denied(503, "the box has not answered; look before you try again") from None
+            raise HttpError(503, "the box has not answered; look before you try again") from None
         if answer.stale:
-            raise Denied(409, STALE)
+            raise HttpError(409, STALE)
         if answer.refusal:
             raise Refused(answer.refusal)
-        return json({"revision": answer.revision, "state": state_of(self._link.glance.saved.game)})
+        return json_response(
+            {"revision": answer.revision, "state": state_of(self._daemon.snapshot.saved.game)}
+        )

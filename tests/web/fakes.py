@@ -14,11 +14,11 @@ from pi_app.box.describe import view_of
 from pi_app.box.requests import Answer
 from pi_app.box.step import initial_state
 from pi_app.buttons.button import Button
-from pi_app.link import Glance
+from pi_app.link import Snapshot
 from tests.seat import FULL
 
 
-class FakeLink:
+class FakeDaemon:
     """It notes what it is asked, and does none of it."""
 
     buttons = (Button.KEEP, Button.HOLD, Button.NEXT)
@@ -30,21 +30,21 @@ class FakeLink:
 
     def show(self, saved):
         view = view_of(initial_state(FULL, saved, 0, ()))
-        self.glance = Glance(saved, view, Image.new("1", (128, 64)), None)
+        self.snapshot = Snapshot(saved, view, Image.new("1", (128, 64)), None)
 
-    def ask(self, request, revision):
+    def request(self, request, revision):
         self.asked.append(request)
         answer = Future()
         answer.set_result(Answer(revision))
         return answer
 
-    def push(self, button, down):
+    def set_button(self, button, down):
         self.edges.append((button, down))
 
-    def turn(self, clicks):
+    def turn_knob(self, clicks):
         self.edges.append(clicks)
 
-    def watched(self, watched):
+    def set_watched(self, watched):
         self.is_watched = watched
 
     def chances(self, games):

@@ -12,19 +12,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
-from pi_app.link import Link
-from pi_app.rules.house import ALLOWED
+from pi_app.link import DaemonApi
 from pi_app.rules.sheet import write_sheet
 from pi_app.rules.state import state_of
+from pi_app.web.access import token_of
 from pi_app.web.archive import Archive
-from pi_app.web.board import board_json
-from pi_app.web.feed import Feed
-from pi_app.web.gate import token_of
-from pi_app.web.pairing import Phones
-from pi_app.web.story import Story
-from pi_app.web.wire import Denied, json
+from pi_app.web.feed import EventFeed
+from pi_app.web.json_api import HttpError, json_response
+from pi_app.web.pairing import PairedPhones
+from pi_app.web.payloads import HOUSE_RULES, Story, board_json
 
-MOST_DOWNLOADS = 2  # at once, since each is held whole until it has been sent
+MOST_DOWNLOADS = 2  # Each is held whole until it has been sent, so few may run at once.
 
 _DOWNLOADS = {
     "history.json": "application/json",
@@ -32,18 +30,18 @@ _DOWNLOADS = {
     "records.csv": "text/csv",
     "backup.zip": "application/zip",
 }
-_LIMITS = {
-    name: {"min": values[0], "max": values[-1], "step": values.step}
-    for name, values in ALLOWED.items()
-    if isinstance(values, range)
-}
 
 
-class Readings:
+class GetRoutes:
     def __init__(
-        self, link: Link, config: Config, phones: Phones, feed: Feed, archive: Archive
+        self,
+        daemon: DaemonApi,
+        config: Config,
+        phones: PairedPhones,
+        feed: EventFeed,
+        archive: Archive,
     ) -> None:
-        self._link, self._config, self._phones = link, config, phones
+        self._daemon, self._config, self._phones = daemon, config, phones
         self._feed, self._archive = feed, archive
         self._downloads = 0
 
@@ -61,18 +59,18 @@ class Readings:
         ]
 
     async def _state(self, request: Request) -> Response:
-        saved = self._link.glance.saved
-        response = json(state_of(saved.game))
+        saved = self._daemon.snapshot.saved
+        response = json_response(state_of(saved.game))
         response.headers["Dicebox-Revision"] = str(saved.revision)
         return response
 
     async def _board(self, request: Request) -> Response:
-        return json(board_json(self._link.glance, self._config.coin))
+        return json_response(board_json(self._daemon.snapshot, self._config.coin))
 
     async def _events(self, request: Request) -> ASGIApp:
-        buttons, token = self._link.buttons, token_of(request)
+        buttons, token = self._daemon.buttons, token_of(request)
         knob = self._config.knob is not None or Button.KNOB in buttons
-        box = {"buttons": buttons, "knob": knob, "limits": _LIMITS}
+        box = {"buttons": buttons, "knob": knob, **HOUSE_RULES}
 
         async def stream(scope: Scope, receive: Receive, send: Send) -> None:
             with self._feed.watching(lambda: box | {"paired": self._phones.knows(token)}) as events:
@@ -83,28 +81,28 @@ class Readings:
         return stream
 
     async def _tonight(self, request: Request) -> Response:
-        return json(await self._archive.tonight())
+        return json_response(await self._archive.tonight())
 
     async def _history(self, request: Request) -> Response:
-        return json(await self._archive.history(_before(request)))
+        return json_response(await self._archive.history(_before(request)))
 
     async def _night(self, request: Request) -> Response:
         night = _number(request.path_params["number"])
-        return json({"games": await self._archive.games(night, _before(request))})
+        return json_response({"games": await self._archive.games(night, _before(request))})
 
     async def _game(self, request: Request) -> Response:
-        play = await self._archive.play(_number(request.path_params["number"]))
-        return json(Story.of(play).json)
+        log = await self._archive.game_log(_number(request.path_params["number"]))
+        return json_response(Story.of(log).json)
 
     async def _sheet(self, request: Request) -> Response:
-        play = await self._archive.play(_number(request.path_params["number"]))
-        sheet = f"# dicebox game {play.id}\n{write_sheet(play.record)}"
-        return PlainTextResponse(sheet, headers=_saved_as(f"game-{play.id}.txt"))
+        log = await self._archive.game_log(_number(request.path_params["number"]))
+        sheet = f"# dicebox game {log.id}\n{write_sheet(log.record)}"
+        return PlainTextResponse(sheet, headers=_saved_as(f"game-{log.id}.txt"))
 
     async def _download(self, name: str, request: Request) -> ASGIApp:
         async def download(scope: Scope, receive: Receive, send: Send) -> None:
             if self._downloads >= MOST_DOWNLOADS:
-                raise Denied(429, "the box is busy with other downloads", retry_after=5)
+                raise HttpError(429, "the box is busy with other downloads", retry_after=5)
             self._downloads += 1
             try:
                 with await self._archive.download(name) as file:
@@ -123,7 +121,7 @@ async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
 
 
 def _saved_as(name: str) -> dict[str, str]:
-    """No player's name is ever part of a file's."""
+    """Return the header that names a download. A player's name must never be part of it."""
     return {"Content-Disposition": f'attachment; filename="dicebox-{name}"'}
 
 
@@ -134,5 +132,5 @@ def _before(request: Request) -> int | None:
 
 def _number(text: str) -> int:
     if not (text.isdecimal() and len(text) < 10 and int(text)):
-        raise Denied(400, "nights and games are numbered from 1")
+        raise HttpError(400, "nights and games are numbered from 1")
     return int(text)

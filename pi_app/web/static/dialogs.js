@@ -1,4 +1,4 @@
-// Speaking to whoever holds the phone: a passing remark, a question, and pairing.
+// Toasts, dialogs and pairing.
 
 import { $, h } from "./dom.js";
 import { connect, live, post } from "./live.js";
@@ -6,15 +6,15 @@ import { connect, live, post } from "./live.js";
 const dialog = $("dialog");
 let fading;
 
-export function say(text, kind = "") {
-  const toast = $("#toast");
-  toast.textContent = text;
-  toast.className = kind;
+export function toast(text, kind = "") {
+  const node = $("#toast");
+  node.textContent = text;
+  node.className = kind;
   clearTimeout(fading);
-  fading = setTimeout(() => (toast.textContent = ""), 4000);
+  fading = setTimeout(() => (node.textContent = ""), 4000);
 }
 
-export const complain = (error) => say(error.message, "refusal");
+export const showError = (error) => toast(error.message, "refusal");
 
 export function show(title, ...children) {
   dialog.replaceChildren(h("h2", { id: "dialog-title" }, title), h("div", {}, children));
@@ -51,7 +51,7 @@ export async function pairWith(code) {
   await post("pair", { code });
   live.hello = { ...live.hello, paired: true };
   connect();
-  say("Paired. This phone can now change the game.");
+  toast("Paired. This phone can now change the game.");
 }
 
 export function askToPair() {
@@ -63,13 +63,13 @@ export function askToPair() {
   );
 }
 
-// A handler for something that only the table may do.
-export const atTable = (handler) => async (event) => {
+// Wraps a handler that needs a paired phone, and shows any refusal.
+export const ifPaired = (handler) => async (event) => {
   event?.preventDefault();
   if (!live.hello?.paired) return askToPair();
   try {
     await handler(event);
   } catch (error) {
-    complain(error);
+    showError(error);
   }
 };

@@ -1,41 +1,41 @@
-from tests.web.stage import Phone, eventually
+from tests.web.fakes import Phone, eventually
 
 TAP = [("hold", True), ("hold", False)]
 
 
-def test_a_button_is_let_go_when_the_phone_goes(phone, link):
+def test_a_button_is_let_go_when_the_phone_goes(phone, daemon):
     phone.change("buttons", button="hold", how="down")
-    assert link.edges[0] == TAP[0]
-    assert eventually(lambda: link.edges == TAP)
+    assert daemon.edges[0] == TAP[0]
+    assert eventually(lambda: daemon.edges == TAP)
     for late in ("still", "up"):
         assert phone.change("buttons", button="hold", how=late).status == 200
-    assert link.edges == TAP
+    assert daemon.edges == TAP
 
 
-def test_a_button_is_let_go_when_the_page_closes(open_page, link):
+def test_a_button_is_let_go_when_the_page_closes(open_page, daemon):
     with open_page() as page:
         phone = Phone(page.url)
         phone.pair(page.invite().code)
         phone.change("buttons", button="hold", how="down")
-    assert link.edges == TAP
+    assert daemon.edges == TAP
 
 
-def test_a_press_from_an_older_state_is_refused(phone, link):
+def test_a_press_from_an_older_state_is_refused(phone, daemon):
     assert phone.post("buttons", button="hold", revision=phone.revision - 1).status == 409
     assert phone.post("knob", clicks=1, revision=phone.revision - 1).status == 409
-    assert link.edges == []
+    assert daemon.edges == []
 
 
 def test_a_quick_finger_may_outrun_its_page_but_nobody_may_cut_in(
-    page, phone, link, scribe, monkeypatch
+    page, phone, daemon, scribe, monkeypatch
 ):
-    monkeypatch.setattr("pi_app.web.fingers._RUN_S", 60)
+    monkeypatch.setattr("pi_app.web.remote_buttons._RUN_S", 60)
     other, seen = Phone(page.url), phone.revision
     other.pair(page.invite().code)
     assert phone.post("buttons", button="hold", revision=seen).status == 200
     assert "somebody else" in other.post("buttons", button="hold", revision=seen).reason
     scribe.act("add 5")
-    link.show(scribe.saved)
+    daemon.show(scribe.saved)
     assert phone.post("buttons", button="hold", revision=seen).status == 200
     assert phone.post("buttons", button="hold", revision=seen - 1).status == 409
-    assert link.edges == TAP * 2
+    assert daemon.edges == TAP * 2

@@ -1,12 +1,12 @@
-"""The daemon's side of the web page: it is the page's `Link`, and starts and stops it."""
+"""The daemon's side of the web server. It implements `DaemonApi`, and owns the server."""
 
 import logging
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import closing
 from itertools import count
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -16,103 +16,99 @@ from pi_app.box.requests import Answer, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
-from pi_app.link import Glance
+from pi_app.link import Snapshot
 from pi_app.ralph.adviser import Adviser
 from pi_app.rules.game import Game
 from pi_app.screens.paint import paint
 from pi_app.screens.sprites import Sprite
+from pi_app.system.worker import Worker
 from pi_app.view.model import PairingCode, TextView, View
 
 if TYPE_CHECKING:
-    from pi_app.web.page import Page
+    from pi_app.web.service import WebService
 
 _PAIRING = TextView("Pair a phone", "The code is on the box itself.", (("KEEP", "OK"),))
 
 log = logging.getLogger(__name__)
 
 
-class Phones:
-    glance: Glance
+class WebBridge:
+    snapshot: Snapshot
 
     def __init__(
         self, config: Config, ralph: Adviser[AskRalph], post: Callable[[Input], None]
     ) -> None:
         self.buttons = config.panel.buttons
-        self.started: Future[Page | None] | None = None  # gives None if it could not be
+        self.started: Future[WebService | None] | None = None  # Its result is None on failure.
         self._config, self._ralph, self._post = config, ralph, post
-        self._page: Page | None = None
-        self._starter: Thread | None = None
+        self._service: WebService | None = None
         self._tickets = count()
         self._asked: dict[int, Future[Answer]] = {}
         self._answered: list[Answered] = []
 
-    def ask(self, request: Request, revision: int) -> Future[Answer]:
+    def request(self, request: Request, revision: int) -> Future[Answer]:
         ticket = next(self._tickets)
         answer = self._asked[ticket] = Future[Answer]()
         self._post(Requested(ticket, request, revision))
         return answer
 
-    def push(self, button: Button, down: bool) -> None:
+    def set_button(self, button: Button, down: bool) -> None:
         self._post(Edge(button, down))
 
-    def turn(self, clicks: int) -> None:
+    def turn_knob(self, clicks: int) -> None:
         self._post(Turned(clicks))
 
     def chances(self, games: Sequence[Game]) -> list[tuple[float, ...]] | None:
         return self._ralph.chances(games)
 
-    def watched(self, watched: bool) -> None:
+    def set_watched(self, watched: bool) -> None:
         self._post(Served(watched))
 
-    # The rest is for the loop alone.
+    # Only the daemon's loop may call the methods below.
 
     def serve(self, state_dir: Path, host: str, after: Callable[[], None]) -> None:
-        """The server takes seconds to import on a small Pi, so play begins without it."""
-        self.started = Future()
-        self.started.set_running_or_notify_cancel()  # so that nobody who waits can cancel it
-        arguments = state_dir, host, after, self.started
-        self._starter = Thread(target=self._start, args=arguments, name="page start", daemon=True)
-        self._starter.start()
+        """Start the server once `after` returns, since importing it takes seconds on a small Pi."""
+        with closing(Worker("web start")) as worker:
+            self.started = worker.submit(lambda: self._start(state_dir, host, after))
 
-    def show(self, table: BoxState, view: View, picture: Sprite) -> None:
-        if isinstance(view.main, PairingCode):  # anyone may watch, and only the table may pair
+    def show(self, box: BoxState, view: View, picture: Sprite) -> None:
+        if isinstance(view.main, PairingCode):  # Only those who can see the box may pair.
             view = replace(view, main=_PAIRING)
             picture = paint(view, picture.size, view.since).image
-        self.glance = Glance(table.saved, view, picture, table.advice)
+        self.snapshot = Snapshot(box.saved, view, picture, box.advice)
         while self._answered:
             answered = self._answered.pop(0)
             self._asked.pop(answered.ticket).set_result(answered.answer)
-        if self._page:
-            self._page.changed()
+        if self._service:
+            self._service.changed()
 
     def answer_when_shown(self, answered: Answered) -> None:
         self._answered.append(answered)
 
     def invite(self) -> None:
-        if self._page:
-            self._post(self._page.invite())
+        if self._service:
+            self._post(self._service.invite())
 
     def unpair_all(self) -> None:
-        if self._page:
-            self._page.unpair_all()
+        if self._service:
+            self._service.unpair_all()
 
     def close(self) -> None:
-        if self._starter:
-            self._starter.join()
-        if self._page:
-            self._page.close()
+        if self.started and not self.started.cancelled():
+            self.started.result()  # A server that is still starting must be closed too.
+        if self._service:
+            self._service.close()
 
-    def _start(
-        self, state_dir: Path, host: str, after: Callable[[], None], started: "Future[Page | None]"
-    ) -> None:
+    def _start(self, state_dir: Path, host: str, after: Callable[[], None]) -> "WebService | None":
         after()
         try:
-            from pi_app.web.page import Page
+            from pi_app.web.service import WebService
 
-            self._page = Page(self, self._config, state_dir, host)
-            self.watched(False)
+            self._service = WebService(self, self._config, state_dir, host)
+            self.set_watched(False)
         except OSError as error:
             reason = os.strerror(error.errno) if error.errno else error
             log.warning("no web page on port %d: %s", self._config.web.port, reason)
-        finally:
-            started.set_result(self._page)
+        except Exception:  # The game must go on without the page.
+            log.exception("the web page failed to start")
+        return self._service

@@ -1,0 +1,59 @@
+"""Reading JSON requests, and writing JSON answers and errors."""
+
+from typing import Any, TypeVar
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from pi_app.journal.format import JournalError
+from pi_app.rules.refusal import Refused
+
+MOST_BODY_BYTES = 8 * 1024
+
+_Body = TypeVar("_Body")
+
+
+class HttpError(Exception):
+    """A refused request, with the response that explains it."""
+
+    def __init__(self, status: int, reason: str, retry_after: int | None = None) -> None:
+        super().__init__(reason)
+        self.response = json_response({"error": {"reason": reason}}, status)
+        if retry_after:
+            self.response.headers["Retry-After"] = str(retry_after)
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+async def read_body(request: Request, shape: type[_Body]) -> _Body:
+    too_long = HttpError(413, f"the request is over the limit of {MOST_BODY_BYTES} bytes")
+    if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
+        raise too_long
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MOST_BODY_BYTES:
+                raise too_long
+        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HttpError(400, f"the request is not the JSON expected: {error}") from None
+    except ClientDisconnect:
+        raise HttpError(400, "the request was cut short") from None
+
+
+async def _error_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, HttpError):
+        return error.response
+    if isinstance(error, HTTPException):
+        return HttpError(error.status_code, error.detail.lower()).response
+    return HttpError(422 if isinstance(error, Refused) else 503, str(error)).response
+
+
+ERROR_HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (HttpError, Refused, HTTPException, JournalError, OSError), _error_response
+)

@@ -1,0 +1,167 @@
+"""The JSON that describes the game on the table, for the API and for the page's events."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import Any, Self
+
+from msgspec import Struct
+
+from pi_app.gamelog import commands
+from pi_app.gamelog.log import GameLog
+from pi_app.gamelog.saved import SavedState
+from pi_app.history.coin import Coin
+from pi_app.link import Snapshot
+from pi_app.rules.game import Game
+from pi_app.rules.house import RULES
+from pi_app.rules.notation import write_action
+from pi_app.rules.record import Record
+from pi_app.rules.state import state_of
+from pi_app.view.model import (
+    EntryView,
+    ListView,
+    Notice,
+    PatternView,
+    ResultView,
+    TextView,
+    TurnView,
+    View,
+)
+
+MOST_TURNS = 300  # A longer game is cut to its latest turns.
+_MOST_LINES = 40  # A longer turn is cut to its latest actions.
+
+HOUSE_RULES = {
+    "rules": {
+        name: {"label": rule.label, "note": rule.note}
+        | ({} if isinstance(rule.values, range) else {"choices": rule.values})
+        for name, rule in sorted(RULES.items(), key=lambda named: not named[1].disputed)
+    },
+    "limits": {
+        name: {"min": rule.values[0], "max": rule.values[-1], "step": rule.values.step}
+        for name, rule in RULES.items()
+        if isinstance(rule.values, range)
+    },
+}
+
+
+def board_json(snapshot: Snapshot, coin: Coin) -> dict[str, Any]:
+    saved, view = snapshot.saved, snapshot.view
+    return {
+        "revision": saved.revision,
+        "state": state_of(saved.game),
+        "game": _game(saved, saved.game, coin) if saved.game else None,
+        "turn": _turn(view.main) if isinstance(view.main, TurnView) else None,
+        "notice": _notice(view.notice) if view.notice else None,
+        "warnings": view.warnings,
+        "advice": snapshot.advice,
+        "screen": _spoken(view),
+        "lamps": sorted(view.lamps),
+    }
+
+
+def setup_json(saved: SavedState) -> dict[str, Any]:
+    players = commands.line_up(saved)
+    played = saved.game is not None and not saved.log.untouched
+    if played and not (saved.preferences.players or saved.log.game.players[0].left):
+        players = players[1:] + players[:1]  # The next seat starts, as in a rematch.
+    known = sorted(saved.names.items(), key=lambda player: player[1].casefold())
+    return {
+        "players": players,
+        "rules": saved.preferences.next_rules,
+        "known": [{"player": player, "name": name} for player, name in known],
+    }
+
+
+def _game(saved: SavedState, game: Game, coin: Coin) -> dict[str, Any]:
+    return {
+        "id": saved.log.id,
+        "rules": game.rules,
+        "begun": not saved.log.untouched,
+        "up": None if game.over else game.up,
+        "ranking": game.ranking,
+        "leaders": game.leaders,
+        "chased": game.rival.name if game.needs else None,
+        "to_play": game.to_play,
+        "pot": coin.amount(game.pot),
+        "nets": [coin.amount(player.quarters) for player in game.players],
+    }
+
+
+def _turn(turn: TurnView) -> dict[str, Any]:
+    figures = {"points": turn.points, "goal": turn.goal, "needs": turn.needs}
+    return figures | {"dice": turn.dice, "lines": list(map(str, turn.lines))}
+
+
+def _notice(notice: Notice) -> dict[str, Any]:
+    lines = list(map(str, notice.lines))
+    return {"news": notice.news.name.lower(), "title": notice.title, "lines": lines}
+
+
+def _spoken(view: View) -> str:
+    """Put the display into words, for somebody who cannot see its pixels."""
+    parts: list[object] = []
+    match main := view.main:
+        case TurnView():
+            parts = [f"{main.name}, {main.points} this turn", *main.lines]
+        case ResultView():
+            parts = [f"{' and '.join(main.winners)} won with {main.score}", *main.lines]
+        case ListView():
+            parts = [main.title, *map(" ".join, main.rows[main.cursor :][:1]), main.note]
+        case EntryView():
+            parts = [main.title, main.value, *main.choices[main.cursor :][:1], main.note]
+        case TextView():
+            parts = [main.title, main.text]
+        case PatternView():
+            parts = ["Self-test", main.prompt]
+    if view.notice:
+        parts = [view.notice.title, *view.notice.lines, *parts]
+    return ". ".join(filter(None, (str(part).strip() for part in parts)))
+
+
+class Story(Struct, frozen=True):
+    """A game turn by turn, for the score sheet and the charts."""
+
+    json: dict[str, Any]
+    moments: tuple[Game, ...]  # These are the game before the first listed turn, and after each.
+
+    @classmethod
+    def of(cls, log: GameLog) -> Self:
+        spans = list(islice(_spans(log.record), MOST_TURNS + 1))[::-1]
+        moments = tuple(_between_turns(span) for span in spans)
+        amended = {amendment.turn for amendment in log.press.amendments}
+        corrected = list(islice(log.turns(), len(spans) - 1))[::-1]
+        turns = [
+            {
+                "number": turn.number,
+                "seat": turn.seat,
+                "banked": turn.banked,
+                "lost": turn.lost,
+                "straights": turn.straights,
+                "corrected": turn.number in amended,
+                "actions": _lines([*before[1:], after[0]]),
+            }
+            for turn, before, after in zip(corrected, spans, spans[1:], strict=False)
+        ]
+        json = {
+            "game": log.id,
+            "players": [player.name for player in log.game.players],
+            "target": log.game.rules.target,
+            "turns": turns,
+            "scores": [[player.score for player in game.players] for game in moments],
+        }
+        return cls(json, moments)
+
+
+def _spans(latest: Record) -> Iterator[list[Record]]:
+    """Yield the records from each turn's end up to the next, the latest first."""
+    for _, span in groupby(latest.backwards(), lambda record: record.game.last):
+        yield list(span)[::-1]
+
+
+def _between_turns(span: list[Record]) -> Game:
+    """Return the game after any latecomer or correction, and before the dice are thrown."""
+    return next(record.game for record in reversed(span) if not record.game.turn.begun)
+
+
+def _lines(records: list[Record]) -> list[str]:
+    return [write_action(record.action) for record in records[-_MOST_LINES:] if record.action]
