@@ -14,7 +14,7 @@ from pi_app.devices.tower_port import TowerPort, candidates
 from pi_app.system.clock import MonotonicClock
 from pi_app.tower.messages import Hello, Mark, Throw
 from pi_app.tower.wire import encode
-from tests.web.stage import eventually
+from tests.web.fakes import eventually
 
 
 @pytest.fixture

@@ -48,7 +48,8 @@ def test_the_simulator_listens_only_on_loopback(box):
 
 def scanned(picture):
     enlarged = picture.convert("L").crop((0, 0, 64, 64)).resize((384, 384), Image.NEAREST)
-    return cv2.QRCodeDetector().detectAndDecode(np.array(ImageOps.expand(enlarged, 40, 255)))[0]
+    padded = np.array(ImageOps.expand(enlarged, 40, 255))
+    return cv2.QRCodeDetectorAruco().detectAndDecode(padded)[0]  # The plain one misses some codes.
 
 
 def test_the_menus_qr_code_pairs_and_watchers_never_see_it(tmp_path):
