@@ -1,7 +1,8 @@
-"""DiceView and marks."""
+"""Draws dice, and the marks that stand beside a name."""
 
 from functools import cache, lru_cache
 
+from pi_app.screens.lettering import figure
 from pi_app.screens.sprites import (
     START,
     Sprite,
@@ -15,7 +16,6 @@ from pi_app.screens.sprites import (
     row,
     solid,
 )
-from pi_app.screens.type import figure
 from pi_app.view.model import ChaseStatus, DiceView, Standing
 
 CROWN = drawn("#.#.# #.#.# ##### #####")
@@ -60,7 +60,7 @@ def die(face: int, side: int, lit: bool = True) -> Sprite:
 
 @lru_cache(maxsize=64)
 def dice_row(dice: DiceView, side: int) -> Sprite:
-    """DiceView set aside are lit, and underlined until kept. A dot is a die in hand."""
+    """Dice set aside are lit, and underlined until kept. A dot is a die in hand."""
     dot = framed(drawn(".#. #.# .#."), (side, side))
     plain = [
         *(die(face, side) for face in dice.kept + dice.chosen),

@@ -1,14 +1,27 @@
-"""A view, a size and a time give a picture."""
+"""Turns a view, a size and a time into a picture."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from pi_app.screens.matrix import board as matrix
-from pi_app.screens.moment import Moment
-from pi_app.screens.oled import board as oled
-from pi_app.screens.pattern import pattern
-from pi_app.screens.sprites import END, START, Size, Sprite, blank, framed
+from pi_app.screens.frame_time import FrameTime
+from pi_app.screens.lettering import BOLD, SMALL
+from pi_app.screens.matrix import game_slides as matrix
+from pi_app.screens.matrix.slides import slide_show, words
+from pi_app.screens.oled import layout as oled
+from pi_app.screens.sprites import (
+    END,
+    START,
+    Size,
+    Sprite,
+    blank,
+    column,
+    drawn,
+    framed,
+    inverted,
+    row,
+    solid,
+)
 from pi_app.view.model import PatternView, View
 
 Role = Literal["board", "standings"]
@@ -25,17 +38,35 @@ class Picture(Struct, frozen=True):
 def paint(view: View, size: Size, now: int, role: Role = "board") -> Picture:
     if not view.light:
         return Picture(blank(*size), None)
-    moment = Moment(now)
+    time = FrameTime(now)
     small = size[1] <= _TALLEST_MATRIX
     if isinstance(view.main, PatternView):
-        words = " ".join(map(str, view.notice.lines)) if view.notice else view.main.prompt
-        image = pattern(words, size, small, max(view.since, view.notice_since), moment)
-        return Picture(image, moment.changes_at)
+        prompt = " ".join(map(str, view.notice.lines)) if view.notice else view.main.prompt
+        image = _pattern(prompt, size, small, max(view.since, view.notice_since), time)
+        return Picture(image, time.changes_at)
     if small:
-        image = (matrix.board if role == "board" else matrix.standings_alone)(view, size, moment)
-        return Picture(image, moment.changes_at)
+        image = (matrix.board if role == "board" else matrix.standings_alone)(view, size, time)
+        return Picture(image, time.changes_at)
     # One column is left spare, so that a resting picture can move without losing an edge.
     room = size[0] - 1, size[1]
-    image = (oled.board if role == "board" else oled.standings_alone)(view, room, moment)
-    shifted = view.resting and moment.beat(view.since, _SHIFT_MS) % 2
-    return Picture(framed(image, size, x=END if shifted else START), moment.changes_at)
+    image = (oled.board if role == "board" else oled.standings_alone)(view, room, time)
+    shifted = view.resting and time.step(view.since, _SHIFT_MS) % 2
+    return Picture(framed(image, size, x=END if shifted else START), time.changes_at)
+
+
+_UP = drawn("..#.. .###. #.#.# ..#.. ..#.. ..#..")
+
+
+def _pattern(prompt: str, size: Size, small: bool, since: int, time: FrameTime) -> Sprite:
+    """Draw the self-test. A wrong driver loses an edge of it, and a wrong rotation turns it."""
+    width, height = size
+    if small:
+        # Scrolling words break up at any block that is turned or out of order.
+        text = slide_show((), [words(f"TOP is lit: {prompt}", (width, height - 2))], since, time)
+        return column([solid(width, 1), text], gap=1)
+    inside = width - 2, height - 2
+    top = framed(row([_UP, SMALL.text("TOP"), _UP], gap=3), (inside[0], 10))
+    font = BOLD if BOLD.width(prompt) < inside[0] else SMALL
+    lines = column([font.text(line) for line in font.wrap(prompt, inside[0])])
+    picture = column([top, framed(lines, (inside[0], inside[1] - top.height))], align=START)
+    return inverted(framed(inverted(picture), size))

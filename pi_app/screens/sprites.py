@@ -22,14 +22,14 @@ def solid(width: int, height: int) -> Sprite:
 
 
 def drawn(art: str) -> Sprite:
-    """From rows of `#` and `.` with spaces between them."""
+    """Make a sprite from rows of `#` and `.` with spaces between them."""
     rows = art.split()
     pixels = bytes(255 * (dot == "#") for row in rows for dot in row)
     return Image.frombytes("L", (len(rows[0]), len(rows)), pixels).convert("1")
 
 
 def place(canvas: Sprite, sprite: Sprite, x: int, y: int) -> None:
-    """Every sprite goes down through here, where the tests watch for one that is cut off."""
+    """Paste a sprite. All pasting goes through here, so that tests can see one being cut off."""
     canvas.paste(sprite, (x, y))
 
 
@@ -69,7 +69,7 @@ def inverted(sprite: Sprite) -> Sprite:
 
 
 def chip(sprite: Sprite, size: Size) -> Sprite:
-    """Dark on light, with rounded corners."""
+    """Draw the sprite dark on a lit ground with rounded corners."""
     canvas = inverted(framed(sprite, size))
     for x in (0, size[0] - 1):
         for y in (0, size[1] - 1):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from pi_app.screens.lettering import MEDIUM
 from pi_app.screens.paint import paint
-from pi_app.screens.type import MEDIUM
 from tests.screens.scenes import scenes
 
 FOLDER = Path(__file__).parents[2] / "docs" / "gallery"

@@ -1,8 +1,8 @@
 import pytest
 
-from pi_app.screens.matrix.cards import in_turn, words
-from pi_app.screens.matrix.scores import standings_cards
-from pi_app.screens.moment import Moment
+from pi_app.screens.frame_time import FrameTime
+from pi_app.screens.matrix.game_slides import standings_slides
+from pi_app.screens.matrix.slides import slide_show, words
 from pi_app.screens.paint import paint
 from tests.screens.scenes import CHASE, FOUR, THREE, TWELVE, WON
 from tests.seat import FULL, Seat
@@ -26,7 +26,7 @@ def looks(frames):
 
 def test_every_score_takes_its_turn_between_turns():
     seat = Seat(TWELVE)
-    scores = [card.draw(0, Moment(0)) for card in standings_cards(seat.view, (32, 8))]
+    scores = [slide.draw(0, FrameTime(0)) for slide in standings_slides(seat.view, (32, 8))]
     assert len(looks(scores)) == 12
     assert looks(scores) <= looks(film(seat, (32, 8), 25_000))
 
@@ -39,14 +39,14 @@ def test_in_a_turn_the_number_holds_still_while_the_words_pass(sheet):
 
 
 def test_short_text_never_scrolls_and_asks_for_no_redraw():
-    moment = Moment(5000)
-    in_turn((), [words("bust", (32, 8))], 0, moment)
-    assert moment.changes_at is None
+    time = FrameTime(5000)
+    slide_show((), [words("bust", (32, 8))], 0, time)
+    assert time.changes_at is None
 
 
 def test_a_long_refusal_is_scrolled_to_its_end():
     seat = Seat(FOUR, FULL).tap("keep")
-    last_words = words(seat.notice, (32, 8)).draw(0, Moment(10**6))
+    last_words = words(seat.notice, (32, 8)).draw(0, FrameTime(10**6))
     assert last_words.tobytes() in looks(film(seat.wait(2600), (32, 8), 5000))
 
 

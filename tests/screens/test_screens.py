@@ -2,11 +2,11 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image, ImageChops
 
-from pi_app.screens.moment import Moment
-from pi_app.screens.names import Names
+from pi_app.screens.frame_time import FrameTime
+from pi_app.screens.lettering import BOLD, SMALL, TINY
 from pi_app.screens.oled.standings import on_show
 from pi_app.screens.paint import paint
-from pi_app.screens.type import BOLD, SMALL, TINY
+from pi_app.screens.short_names import Names
 from tests.screens import gallery
 from tests.screens.scenes import EIGHT, TWELVE, scenes
 from tests.seat import Seat
@@ -27,7 +27,7 @@ def test_screens_match_the_committed_pictures(name, seats):
 
 
 def shown(seat, places=8):
-    return [row.name for row in on_show(seat.view, places, Moment(seat.now))]
+    return [row.name for row in on_show(seat.view, places, FrameTime(seat.now))]
 
 
 def test_eight_players_are_on_show_at_once_and_hold_still():

@@ -1,1 +1,1 @@
-"""Layouts for LED matrices, where things take turns and long text scrolls."""
+"""Lays a view out for LED matrices, where slides take turns and long text scrolls."""

@@ -1,1 +1,1 @@
-"""Layouts for OLEDs, which have room to show everything at once."""
+"""Lays a view out for OLEDs, which have room to show a whole screen at once."""

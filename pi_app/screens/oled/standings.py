@@ -1,25 +1,15 @@
-"""Everybody's score, in the largest type that the room allows."""
+"""Draws everybody's score, in the largest type that the room allows."""
 
 from functools import lru_cache
 from math import ceil
 
 from msgspec import Struct
 
+from pi_app.screens.frame_time import FrameTime
 from pi_app.screens.icons import mark, score_text
-from pi_app.screens.moment import Moment
-from pi_app.screens.names import Names
-from pi_app.screens.sprites import (
-    START,
-    Size,
-    Sprite,
-    apart,
-    column,
-    framed,
-    inverted,
-    row,
-    scaled,
-)
-from pi_app.screens.type import BOLD, BOLD_2, LARGE, LARGE_2, MEDIUM, SMALL, TALL, Font
+from pi_app.screens.lettering import BOLD, BOLD_2, LARGE, LARGE_2, MEDIUM, SMALL, TALL, Font
+from pi_app.screens.short_names import Names
+from pi_app.screens.sprites import START, Size, Sprite, apart, column, framed, inverted, row, scaled
 from pi_app.view.model import Standing, View
 
 TURN_ON_SHOW_MS = 3000
@@ -60,23 +50,23 @@ _STYLES = (
 )
 
 
-def on_show(view: View, places: int, moment: Moment) -> tuple[Standing, ...]:
-    """As many players as there are places. The rest take turns, but not while a turn is entered."""
+def on_show(view: View, places: int, time: FrameTime) -> tuple[Standing, ...]:
+    """Pick a player for each place. The rest rotate through, except while a turn is entered."""
     if len(view.standings) <= places:
         return view.standings
     first = view.foremost[: places - 1]
     rest = [standing for standing in view.standings if standing not in first]
     spare = places - len(first)
-    page = 0 if view.entering else moment.beat(view.since, TURN_ON_SHOW_MS)
+    page = 0 if view.entering else time.step(view.since, TURN_ON_SHOW_MS)
     start = min(page % ceil(len(rest) / spare) * spare, len(rest) - spare)
     return *first, *rest[start : start + spare]
 
 
-def standings(view: View, size: Size, moment: Moment) -> Sprite:
+def standings(view: View, size: Size, time: FrameTime) -> Sprite:
     names = Names(view.seats)
     digits = max(3, *(len(score_text(standing)) for standing in view.standings))
     style, columns, places = _arrangement(names, len(view.standings), digits, size)
-    return _table(on_show(view, places, moment), names, style, columns, digits, size)
+    return _table(on_show(view, places, time), names, style, columns, digits, size)
 
 
 @lru_cache(maxsize=32)
@@ -89,11 +79,8 @@ def _arrangement(names: Names, players: int, digits: int, size: Size) -> tuple[_
             places = columns * (height // style.height)
             enough = room >= min(widest, style.name.width("South") - 1)
             # Smaller type is better than two names that have to be mangled to differ.
-            if (
-                places >= players
-                and enough
-                and (style is _STYLES[-1] or not names.clash(style.name, room))
-            ):
+            distinct = style is _STYLES[-1] or not names.clash(style.name, room)
+            if places >= players and enough and distinct:
                 return style, columns, places
     columns = max(1, (width + _GUTTER) // 64)
     return _STYLES[-1], columns, columns * (height // SMALL.height)

@@ -1,9 +1,10 @@
-"""Lines, legends and notices, set to fit a space."""
+"""Sets lines, legends and notices to fit a space."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pi_app.screens.names import Names
+from pi_app.screens.lettering import BOLD, LARGE, MEDIUM, SMALL, TINY, Font
+from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import (
     MIDDLE,
     START,
@@ -17,12 +18,11 @@ from pi_app.screens.sprites import (
     inverted,
     row,
 )
-from pi_app.screens.type import BOLD, LARGE, MEDIUM, SMALL, TINY, Font
 from pi_app.view.model import Legend, Line, Notice
 
 
 def one_line(text: str, size: Size, fonts: tuple[Font, ...]) -> Sprite:
-    """In the first font that has room for it all, or else cut short in the last."""
+    """Set the text in the first font that has room for it, or cut it short in the last."""
     fonts = tuple(font for font in fonts if font.height <= size[1]) or (TINY,)
     font = next((font for font in fonts if font.width(text) <= size[0]), fonts[-1])
     return font.text(font.cut(text, size[0]))
@@ -49,7 +49,7 @@ def legend_down(legend: Legend, width: int) -> Sprite:
 
 @lru_cache(maxsize=64)
 def legend_across(legend: Legend, width: int) -> Sprite:
-    """The big buttons side by side, as they are on the box."""
+    """Draw the big buttons side by side, as they are on the box."""
     cell = min(42, (width - 2) // 3)
     cells = [
         column([_key(key, cell), one_line(does, (cell, 8), (SMALL, TINY))])
@@ -60,7 +60,7 @@ def legend_across(legend: Legend, width: int) -> Sprite:
 
 @lru_cache(maxsize=64)
 def legend_strip(legend: Legend, width: int) -> Sprite:
-    """One row. Where the buttons' names do not fit, their order has to tell."""
+    """Draw the legend in one row, without the buttons' names if they do not fit."""
     named = row([row([_key(key, 19), TINY.text(does)], 1) for key, does in legend[-3:]], gap=3)
     cell = (width - 2) // 3
     bare = row([_key(TINY.cut(does, cell - 2), cell) for _, does in legend[-3:]], gap=1)
@@ -68,7 +68,7 @@ def legend_strip(legend: Legend, width: int) -> Sprite:
 
 
 def notice_box(notice: Notice, names: Names, size: Size, lean: float = MIDDLE) -> Sprite:
-    """As large as the space allows. `lean` moves the title sideways, to shake it."""
+    """Draw a notice as large as the space allows. `lean` moves the title sideways, to shake it."""
     width, height = size
     inside = width - 4, height - 2
     words = first_fit(_notice_words(notice, names, inside[0], lean), inside)

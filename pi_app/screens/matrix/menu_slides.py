@@ -1,11 +1,10 @@
-"""Menu pages on a matrix. What NEXT and KEEP change holds still, and the help takes its turn."""
+"""Draws the menu on a matrix. The selection holds still, and the help takes its turn."""
 
-from pi_app.screens.matrix.cards import Card, font_for, in_turn, still, words
-from pi_app.screens.matrix.scores import LINE
-from pi_app.screens.moment import Moment
-from pi_app.screens.names import Names
+from pi_app.screens.frame_time import FrameTime
+from pi_app.screens.lettering import MEDIUM, SMALL, TINY
+from pi_app.screens.matrix.slides import LINE, Slide, font_for, slide_show, still, words
+from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import START, Size, Sprite, apart, chip, column, framed, row, solid
-from pi_app.screens.type import MEDIUM, SMALL, TINY
 from pi_app.view.model import (
     EntryView,
     Legend,
@@ -17,33 +16,33 @@ from pi_app.view.model import (
 )
 
 
-def legend_cards(legend: Legend, size: Size) -> list[Card]:
+def legend_slides(legend: Legend, size: Size) -> list[Slide]:
     return [words("   ".join(f"{key}: {does}" for key, does in legend), size)] if legend else []
 
 
-def page(view: PageView, names: Names, size: Size, since: int, moment: Moment) -> Sprite:
+def page(view: PageView, names: Names, size: Size, since: int, time: FrameTime) -> Sprite:
     if not isinstance(view, ListView | EntryView):
-        return in_turn((), _poster(view, size), since, moment)
+        return slide_show((), _text_page(view, size), since, time)
     line = size[0], LINE
     if size[1] > LINE:
-        top = in_turn((), _help(view, names, line), since, moment)
-        return column([top, in_turn((), [_work(view, names, line)], since, moment)])
+        top = slide_show((), _help(view, names, line), since, time)
+        return column([top, slide_show((), [_selection(view, names, line)], since, time)])
     if isinstance(view, EntryView) and not view.choices:
         number = MEDIUM.capitals(view.value)
         zone = size[0] - number.width - 2, LINE
-        return apart(in_turn((), _help(view, names, zone), since, moment), number, size[0])
-    work = _work(view, names, line)
+        return apart(slide_show((), _help(view, names, zone), since, time), number, size[0])
+    selection = _selection(view, names, line)
     # Long enough that the help never cuts in while somebody is stepping through the choices.
-    return in_turn((), [work, work, work, *_help(view, names, line)], since, moment)
+    return slide_show((), [selection, selection, selection, *_help(view, names, line)], since, time)
 
 
-def _poster(view: TextView | PatternView | PairingCode, size: Size) -> list[Card]:
+def _text_page(view: TextView | PatternView | PairingCode, size: Size) -> list[Slide]:
     match view:
         case TextView():
             return [
                 words(view.title, size),
                 words(view.text, size),
-                *legend_cards(view.legend, size),
+                *legend_slides(view.legend, size),
             ]
         case PatternView():
             return [words(view.prompt, size)]
@@ -52,12 +51,12 @@ def _poster(view: TextView | PatternView | PairingCode, size: Size) -> list[Card
             return [words(f"open {view.address} and type", size), code, code, code]
 
 
-def _help(view: ListView | EntryView, names: Names, size: Size) -> list[Card]:
+def _help(view: ListView | EntryView, names: Names, size: Size) -> list[Slide]:
     texts = filter(None, (names.whole(view.title), view.note))
-    return [*(words(text, size) for text in texts), *legend_cards(view.legend, size)]
+    return [*(words(text, size) for text in texts), *legend_slides(view.legend, size)]
 
 
-def _work(view: ListView | EntryView, names: Names, size: Size) -> Card:
+def _selection(view: ListView | EntryView, names: Names, size: Size) -> Slide:
     if isinstance(view, ListView):
         return _option(view, names, size)
     if not view.choices:
@@ -76,8 +75,8 @@ def _work(view: ListView | EntryView, names: Names, size: Size) -> Card:
     return still(apart(cursor, font.capitals(view.value), size[0]))
 
 
-def _option(view: ListView, names: Names, size: Size) -> Card:
-    """Under it, a marker shows how far down the list it is."""
+def _option(view: ListView, names: Names, size: Size) -> Slide:
+    """Draw the chosen row, over a marker that shows how far down the list it is."""
     width = size[0]
     label, value = view.rows[view.cursor]
     place = view.cursor / max(1, len(view.rows) - 1)
@@ -89,7 +88,7 @@ def _option(view: ListView, names: Names, size: Size) -> Card:
         names.whole(label), (width - fixed.width - 3 * bool(fixed.width), LINE - 1), START, 1
     )
 
-    def draw(since: int, moment: Moment) -> Sprite:
-        return column([apart(text.draw(since, moment), fixed, width), marker])
+    def draw(since: int, time: FrameTime) -> Sprite:
+        return column([apart(text.draw(since, time), fixed, width), marker])
 
-    return Card(text.length, draw)
+    return Slide(text.length, draw)

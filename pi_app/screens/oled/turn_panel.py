@@ -1,12 +1,13 @@
-"""The panel beside the standings: the turn in play, or the result."""
+"""Draws the panel beside the standings, which holds the turn in play or the result."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
 from pi_app.screens.icons import BIG_CROWN, dice_row
-from pi_app.screens.names import Names
-from pi_app.screens.oled.words import legend_across, legend_down, legend_strip, paragraph
+from pi_app.screens.lettering import BOLD, FIGURES, LARGE, MEDIUM, SMALL, TINY, Font, figure
+from pi_app.screens.oled.paragraphs import legend_across, legend_down, legend_strip, paragraph
+from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import (
     END,
     START,
@@ -21,13 +22,12 @@ from pi_app.screens.sprites import (
     row,
     solid,
 )
-from pi_app.screens.type import BOLD, FIGURES, LARGE, MEDIUM, SMALL, TINY, Font, figure
 from pi_app.view.model import Line, ResultView, TurnView
 
 _LEAST_FIGURE = 9
 _NOTHING = blank(0, 0)
 
-_Dress = Callable[[Font, str], Sprite]
+_Label = Callable[[Font, str], Sprite]
 
 
 @lru_cache(maxsize=32)
@@ -82,12 +82,12 @@ def _number(digits: str, need: bool, size: Size) -> Sprite:
 
 
 @lru_cache(maxsize=64)
-def _number_style(length: int, need: bool, size: Size) -> tuple[_Dress, Font] | None:
-    dresses = (_need_over, _need_beside) if need else (_plus,)
-    styles = ((dress, font) for font in FIGURES for dress in dresses)
+def _number_style(length: int, need: bool, size: Size) -> tuple[_Label, Font] | None:
+    labels = (_need_over, _need_beside) if need else (_plus,)
+    styles = ((label, font) for font in FIGURES for label in labels)
     room = size[0] - 2, size[1]
     return next(
-        ((dress, font) for dress, font in styles if fits(dress(font, "0" * length), room)), None
+        ((label, font) for label, font in styles if fits(label(font, "0" * length), room)), None
     )
 
 
@@ -97,7 +97,7 @@ def result_panel(result: ResultView, names: Names, size: Size) -> Sprite:
 
 
 def _details(turn: TurnView, names: Names, size: Size) -> Iterator[Sprite]:
-    """What goes under the number, from all of it down to the least that will do."""
+    """Yield what may go under the number, from the fullest version to the shortest."""
     width = size[0]
     side = 7 if size[1] < 48 else 13 if width >= 90 else 9
     dice = [dice_row(turn.dice, side)] if turn.dice else []

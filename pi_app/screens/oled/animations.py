@@ -1,11 +1,12 @@
-"""The few moments that take the whole display. Their words are all there from the first frame."""
+"""Animates the news that takes the whole display. Its words are all there from the first frame."""
 
 from collections.abc import Callable
 
+from pi_app.screens.frame_time import FrameTime
 from pi_app.screens.icons import BIG_CROWN, die
-from pi_app.screens.moment import Moment
-from pi_app.screens.names import Names
-from pi_app.screens.oled.words import paragraph
+from pi_app.screens.lettering import BOLD, LARGE, MEDIUM, SMALL, TINY
+from pi_app.screens.oled.paragraphs import paragraph
+from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import (
     END,
     START,
@@ -20,17 +21,16 @@ from pi_app.screens.sprites import (
     row,
     scaled,
 )
-from pi_app.screens.type import BOLD, LARGE, MEDIUM, SMALL, TINY
 from pi_app.view.model import News, Notice
 
-BEAT_MS = 100
-BEATS = 12
+FRAME_MS = 100
+FRAMES = 12
 
 _CHEVRON = drawn("##... .##.. ..##. .##.. ##...")
 _SPARKS = drawn("..... ..#.. .###. ..#.. ....."), drawn("..#.. ..#.. ##.## ..#.. ..#..")
 
 
-def fanfare(notice: Notice, since: int, names: Names, size: Size, moment: Moment) -> Sprite:
+def animation(notice: Notice, since: int, names: Names, size: Size, time: FrameTime) -> Sprite:
     width, height = size
     banner = _banner(notice.title, size)
     below = width, height - banner.height
@@ -38,10 +38,10 @@ def fanfare(notice: Notice, since: int, names: Names, size: Size, moment: Moment
     texts = [paragraph(notice.lines, names, font, width) for font in fonts]
     texts += [paragraph(notice.lines[:keep], names, SMALL, width) for keep in (2, 1)]
     words = first_fit(texts, (width, below[1] - 12)) or blank(0, 0)
-    stage = width, below[1] - words.height
-    beat = moment.beat(since, BEAT_MS, last=BEATS)
-    act = ACTS[notice.news](notice, beat, (width, min(stage[1] - 2, 24)))
-    return column([banner, framed(act, stage), words])
+    area = width, below[1] - words.height
+    step = time.step(since, FRAME_MS, last=FRAMES)
+    picture = ANIMATIONS[notice.news](notice, step, (width, min(area[1] - 2, 24)))
+    return column([banner, framed(picture, area), words])
 
 
 def _banner(title: str, size: Size) -> Sprite:
@@ -53,23 +53,20 @@ def _banner(title: str, size: Size) -> Sprite:
 
 
 def _die_side(size: Size, spare: int) -> int:
-    return max(side for side in (7, 9, 13, 19) if side == 7 or _six_fit(side, size, spare))
+    room = min((size[0] - 5) // 6, size[1] - spare)
+    return max((side for side in (9, 13, 19) if side <= room), default=7)
 
 
-def _six_fit(side: int, size: Size, spare: int) -> bool:
-    return 6 * side + 5 <= size[0] and side + spare <= size[1]
-
-
-def _straight(notice: Notice, beat: int, size: Size) -> Sprite:
+def _straight(notice: Notice, step: int, size: Size) -> Sprite:
     """The dice light up in order."""
     side = _die_side(size, spare=0)
-    return row([die(face, side, lit=face <= beat + 1) for face in notice.faces], gap=1)
+    return row([die(face, side, lit=face <= step + 1) for face in notice.faces], gap=1)
 
 
-def _hot_dice(notice: Notice, beat: int, size: Size) -> Sprite:
-    """The dice hop, too hot to lie still."""
+def _hot_dice(notice: Notice, step: int, size: Size) -> Sprite:
+    """The dice hop up and down."""
     side = _die_side(size, spare=3)
-    hops = [beat < BEATS and (beat + place) % 2 == 0 for place in range(len(notice.faces))]
+    hops = [step < FRAMES and (step + place) % 2 == 0 for place in range(len(notice.faces))]
     dice = [
         framed(die(face, side), (side, side + 3), y=START if hop else END)
         for face, hop in zip(notice.faces, hops, strict=True)
@@ -77,23 +74,23 @@ def _hot_dice(notice: Notice, beat: int, size: Size) -> Sprite:
     return row(dice, gap=1)
 
 
-def _chase(notice: Notice, beat: int, size: Size) -> Sprite:
-    """The pack runs after the crown."""
+def _chase(notice: Notice, step: int, size: Size) -> Sprite:
+    """Three chevrons run after the crown."""
     scale = 2 if size[1] >= 14 and size[0] >= 90 else 1
     pack, crown = row([scaled(_CHEVRON, scale)] * 3, gap=1), scaled(BIG_CROWN, scale)
-    runners = row([pack, crown], gap=scale * (4 + BEATS - beat))
-    return framed(runners, (size[0], runners.height), x=beat / BEATS / 2)
+    runners = row([pack, crown], gap=scale * (4 + FRAMES - step))
+    return framed(runners, (size[0], runners.height), x=step / FRAMES / 2)
 
 
-def _win(notice: Notice, beat: int, size: Size) -> Sprite:
+def _win(notice: Notice, step: int, size: Size) -> Sprite:
     """Sparks fly out from the crown."""
     crown = scaled(BIG_CROWN, min(3, size[1] // BIG_CROWN.height))
-    reach = min(beat + 1, (size[0] - crown.width) // 16)
-    sparks = [_SPARKS[(beat + place) % 2] for place in range(reach)]
+    reach = min(step + 1, (size[0] - crown.width) // 16)
+    sparks = [_SPARKS[(step + place) % 2] for place in range(reach)]
     return row([*reversed(sparks), crown, *sparks], gap=3)
 
 
-ACTS: dict[News, Callable[[Notice, int, Size], Sprite]] = {
+ANIMATIONS: dict[News, Callable[[Notice, int, Size], Sprite]] = {
     News.STRAIGHT: _straight,
     News.HOT_DICE: _hot_dice,
     News.CHASE: _chase,

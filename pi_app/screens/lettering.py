@@ -1,4 +1,4 @@
-"""Lettering. The fonts are fixed-width, and are set proportionally here to fit more on a line."""
+"""Sets text. The fonts are fixed-width, and are spaced proportionally to fit more on a line."""
 
 import re
 import unicodedata
@@ -59,7 +59,7 @@ class Font(Struct, frozen=True, eq=False):
         return _text(self, text)
 
     def capitals(self, text: str) -> Sprite:
-        """Digits and plain capitals, without the room that accents and tails would take."""
+        """Draw digits and plain capitals, without the room that accents and tails would take."""
         return _capitals(self, text)
 
     def width(self, text: str) -> int:
@@ -69,7 +69,7 @@ class Font(Struct, frozen=True, eq=False):
         return _stand_in(self, letter) != "?" or letter == "?"
 
     def cut(self, text: str, width: int, mark: str = ".") -> str:
-        """As many whole letters as fit, with a mark where some were left off."""
+        """Return as many whole letters as fit, with a mark where some were left off."""
         if self.width(text) <= width:
             return text
         while text and self.width(text.rstrip() + mark) > width:
@@ -101,7 +101,7 @@ FIGURES = (LARGE_3, TALL_2, LARGE_2, BOLD_2, TALL, LARGE, BOLD, MEDIUM, SMALL, T
 
 
 def figure(number: int) -> str:
-    """No game gets here, but a sheet may say anything."""
+    """Write a number, abbreviating the millions that only an imported sheet can reach."""
     if number < 1_000_000:
         return str(number)
     return f"{number // 1_000_000}M" if number < 10_000_000_000 else "LOTS"
@@ -138,7 +138,7 @@ def _letter(font: Font, letter: str) -> Sprite:
 
 @lru_cache(maxsize=4096)
 def _stand_in(font: Font, letter: str) -> str:
-    """The letter, or else the same without its accents, or else a question mark."""
+    """Return the letter, or else the same without its accents, or else a question mark."""
     missing = _cell(font, _NO_SUCH_LETTER)
     plain = unicodedata.normalize("NFKD", letter)[0]
     return next((option for option in (letter, plain) if _cell(font, option) != missing), "?")

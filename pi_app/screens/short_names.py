@@ -1,4 +1,4 @@
-"""Names cut to fit, and still told apart."""
+"""Shortens the players' names to fit, and keeps them distinct."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from pi_app.screens.type import SMALL, Font
+from pi_app.screens.lettering import SMALL, Font
 from pi_app.view.model import RALPH, Line
 
 
@@ -16,7 +16,7 @@ class Names(Struct, frozen=True):
     capitals: bool = False  # for a matrix, which has no room for a mark after a cut either
 
     def whole(self, text: str) -> str:
-        """The text, with the seat's number for any name in a script that the fonts lack."""
+        """Return the text, with the seat's number for any name in a script that the fonts lack."""
         for name, label in _labels(self.seats):
             text = text.replace(name, label)
         return text.upper() if self.capitals else text
@@ -28,11 +28,11 @@ class Names(Struct, frozen=True):
         return font.cut(text, width, mark="" if self.capitals else ".")
 
     def clash(self, font: Font, width: int) -> bool:
-        """Whether a plain cut would make two of them alike."""
-        return bool(_twins({n: self.cut(self.whole(n), font, width) for n in self.seats}, font))
+        """Say whether a plain cut would make two of them alike."""
+        return bool(_clashes({n: self.cut(self.whole(n), font, width) for n in self.seats}, font))
 
     def line(self, line: Line, font: Font, width: int) -> str:
-        """The line with its name shortened, unless it is too long even so and has to wrap."""
+        """Return the line with its name shortened, unless it would have to wrap even so."""
         if not line.name:
             return self.whole(line.text)
         room = width - font.width(line.text.replace("{}", "")) - font.scale
@@ -56,10 +56,10 @@ def _labels(seats: tuple[str, ...]) -> list[tuple[str, str]]:
 @lru_cache(maxsize=128)
 def _shortened(names: Names, font: Font, width: int) -> dict[str, str]:
     short = {name: names.cut(names.whole(name), font, width) for name in names.seats}
-    for twins in _twins(short, font):
-        for tails in _tails(names, twins):
+    for alike_names in _clashes(short, font):
+        for tails in _tails(names, alike_names):
             tried = short | {n: _ending(names, n, tail, font, width) for n, tail in tails.items()}
-            if not any({*twins} & {*others} for others in _twins(tried, font)):
+            if not any({*alike_names} & {*others} for others in _clashes(tried, font)):
                 short = tried
                 break
         else:
@@ -68,22 +68,22 @@ def _shortened(names: Names, font: Font, width: int) -> dict[str, str]:
     return short
 
 
-def _twins(short: dict[str, str], font: Font) -> list[list[str]]:
+def _clashes(short: dict[str, str], font: Font) -> list[list[str]]:
     alike = defaultdict(list)
     for name, text in short.items():
         alike[font.text(text.rstrip(".")).tobytes()].append(name)
     return [names for names in alike.values() if len(names) > 1]
 
 
-def _tails(names: Names, twins: list[str]) -> Iterator[dict[str, str]]:
-    """Endings that may tell them apart: where they first differ, how they end, or their seats."""
-    whole = {name: names.whole(name) for name in twins}
+def _tails(names: Names, alike_names: list[str]) -> Iterator[dict[str, str]]:
+    """Yield endings that may tell names apart: the first difference, the end, or the seat."""
+    whole = {name: names.whole(name) for name in alike_names}
     places = zip(*whole.values(), strict=False)
     shared = sum(1 for _ in takewhile(lambda letters: len({*letters}) == 1, places))
     for length in (1, 2, 3) if names.capitals else (2, 3, 1):
         yield {name: text[shared:].lstrip()[:length].rstrip() for name, text in whole.items()}
         yield {name: text[-length:].lstrip() for name, text in whole.items()}
-    yield {name: str(names.seats.index(name) + 1) for name in twins}
+    yield {name: str(names.seats.index(name) + 1) for name in alike_names}
 
 
 def _ending(names: Names, name: str, tail: str, font: Font, width: int) -> str:
