@@ -1,4 +1,8 @@
-"""The `dicebox` command. Each subcommand is imported only when it is the one being run."""
+"""The `dicebox` command, with a module for each subcommand.
+
+A subcommand reads its options, calls the other packages and turns their errors into one line. It
+holds no rules of the game. It is imported only when it is run, which keeps the box's start quick.
+"""
 
 import logging
 import sys
@@ -37,7 +41,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            raise  # click ends quietly, as after `| head`
+            raise  # click then ends quietly, as it should after `| head`.
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{where}{error.strerror or error}") from None

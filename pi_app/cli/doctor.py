@@ -15,7 +15,7 @@ from pi_app.config.settings import Config, TowerSettings, WebSettings
 from pi_app.daemon import Daemon, stopping_on_signals
 from pi_app.devices.hardware import HardwareError
 from pi_app.devices.pi import open_pi
-from pi_app.doctor import system
+from pi_app.doctor import host
 from pi_app.doctor.checkup import check_up, configuration
 from pi_app.doctor.finding import Finding, Verdict
 from pi_app.journal.recovery import open_saved
@@ -25,7 +25,7 @@ from pi_app.system.clock import MonotonicClock
 from pi_app.view.model import PatternView, TextView
 
 _COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAULT: "red"}
-_LOOK_S = 0.02
+_POLL_S = 0.02
 _PASSED = "Every button works"
 
 
@@ -47,7 +47,7 @@ def command(self_test: bool, mend: bool, config_file: Path | None, state_dir: Pa
             _report([settings] if mistake else [])
             _self_test(config, folder)
         elif not mend:
-            _report(chain([settings], check_up(config, folder, the_services=state_dir is None)))
+            _report(chain([settings], check_up(config, folder, for_service=state_dir is None)))
             click.echo("No faults found.")
 
 
@@ -72,7 +72,7 @@ def _mend(folder: Path) -> None:
 
 
 def _self_test(config: Config, folder: Path) -> None:
-    if system.running(folder):
+    if host.running(folder):
         raise click.ClickException(
             "the box is running, and has the pins. Keep HOLD down for its menu, and choose "
             "Self-test; or first run: sudo systemctl stop dicebox"
@@ -88,7 +88,7 @@ def _self_test(config: Config, folder: Path) -> None:
 
 
 async def _follow_self_test(config: Config, scratch: Path) -> str:
-    """Each prompt is printed too, since the display may be what is wrong."""
+    """Run the self-test and print each prompt too, since the display may be what is wrong."""
     with (
         open_pi(config) as hardware,
         Daemon(config, scratch, hardware, MonotonicClock()) as daemon,
@@ -100,8 +100,8 @@ async def _follow_self_test(config: Config, scratch: Path) -> str:
         while is_on(daemon.state) and not daemon.ended.done():
             if isinstance(page := daemon.view.main, PatternView) and page.prompt != said:
                 click.echo(said := page.prompt)
-            await asyncio.sleep(_LOOK_S)
+            await asyncio.sleep(_POLL_S)
         if daemon.ended.done():
-            daemon.ended.result()  # raises what the daemon died of, if it did
+            daemon.ended.result()  # This raises the error that stopped the daemon, if any.
         last = daemon.view.main
         return last.text if isinstance(last, TextView) else "the self-test was stopped"

@@ -1,4 +1,4 @@
-"""What the commands share: where things are kept, and how a fault is reported."""
+"""The options, default paths and error reporting that the commands share."""
 
 import os
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def config_path(given: Path | None) -> Path | None:
 
 
 def box_config(given: Path | None) -> Config:
-    """A mistake in the box's own file does not stop the box, so it must not stop a backup."""
+    """Load the settings. A mistake in the installed file only warns, as it does for the box."""
     path = config_path(given)
     try:
         return load_config(path) if path else _last_good()

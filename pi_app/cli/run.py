@@ -52,14 +52,14 @@ async def _serve(file: Path | None, state_dir: Path | None) -> None:
     except Unsaved as unsaved:
         if ending is not Ending.SHUT_DOWN:
             raise
-        log.warning("%s", unsaved)  # whoever asked is about to pull the plug regardless
+        log.warning("%s", unsaved)  # The power is about to be cut in any case.
     if ending is Ending.SHUT_DOWN:
         _power_off()
 
 
 def _start(file: Path | None, state_dir: Path | None, parts: ExitStack) -> Daemon:
-    """On the first settings that work. It returns once the first frame is up."""
-    home = box_state(state_dir, Config())  # not the file's state_dir, which a broken file hides
+    """Start the daemon on the first settings that work, and wait for its first frame."""
+    home = box_state(state_dir, Config())  # A broken file would hide its own state_dir.
     options, mistake = choices(file, home)
     faults = []
     for choice in options:
@@ -78,7 +78,7 @@ def _start(file: Path | None, state_dir: Path | None, parts: ExitStack) -> Daemo
             if choice.data is not None:
                 keep_as_good(choice.data, home)
             return daemon
-        gc.collect()  # gpiozero keeps a pin reserved for as long as its half-built device exists
+        gc.collect()  # gpiozero reserves a pin for as long as its half-built device exists.
     raise HardwareError(faults[0])
 
 
@@ -88,7 +88,7 @@ def _open(config: Config, folder: Path, parts: ExitStack) -> Daemon:
 
 
 def _power_off() -> None:
-    """Through logind, since sudo does not work in a hardened service."""
+    """Ask logind to shut down, since sudo does not work in a hardened service."""
     try:
         subprocess.run(["systemctl", "--no-ask-password", "poweroff"], check=True, timeout=30)
     except (OSError, subprocess.SubprocessError) as error:

@@ -17,16 +17,22 @@ from pi_app.daemon import stopping_on_signals
 from pi_app.rules.names import read_line_up
 from pi_app.rules.refusal import Refused
 from pi_app.rules.text import tidy
-from pi_app.sim.box import DISPLAYS, Box, open_box, simulated
-from pi_app.sim.clock import SimulatedClock
-from pi_app.sim.demo import PLAYERS, play_demo
-from pi_app.sim.film import Film
-from pi_app.sim.page import LOOPBACK, pairing_link, with_page
+from pi_app.sim.demo import PLAYERS, GifRecorder, play_demo
+from pi_app.sim.parts import SimulatedClock
 from pi_app.sim.script import ScriptError, run_script
+from pi_app.sim.simulator import (
+    DISPLAYS,
+    LOOPBACK,
+    SimulatedBox,
+    open_box,
+    pairing_link,
+    simulated,
+    with_page,
+)
 from pi_app.sim.terminal import Terminal
 from pi_app.system.clock import Clock, MonotonicClock
 
-_Hands = Callable[[Box], Coroutine[None, None, None]]
+_Controller = Callable[[SimulatedBox], Coroutine[None, None, None]]
 
 
 @click.command("sim")
@@ -80,7 +86,7 @@ def command(
     watched = not (headless or record) and os.isatty(0) and os.isatty(1)
     demo = demo or bool(record)
     if not (demo or watched or headless or script is not None):
-        demo, state_dir = True, None  # nobody asked for it, so it must not displace a game
+        demo, state_dir = True, None  # A demo that nobody asked for must not replace a game.
     with reporting(Refused, ScriptError), ExitStack() as stack:
         config = load_config(config_file) if config_file else Config()
         config = simulated(config, panel == "full", displays)
@@ -88,24 +94,24 @@ def command(
         if state_dir is None and demo:
             state_dir = Path(stack.enter_context(TemporaryDirectory(prefix="dicebox-")))
         if script is not None:
-            hands, live = _scripted(script), False
+            control, live = _scripted(script), False
         elif demo:
-            hands, live = _watch_demo if watched else partial(_print_demo, record=record), watched
+            control, live = _watch_demo if watched else partial(_print_demo, record=record), watched
         else:
-            hands, live = _play if watched else _idle, True
+            control, live = _play if watched else _idle, True
         clock = MonotonicClock() if live else SimulatedClock()
         config = with_page(config, port, wanted=live)
-        asyncio.run(_simulate(config, state_dir or own_state("dicebox-sim"), clock, names, hands))
+        asyncio.run(_simulate(config, state_dir or own_state("dicebox-sim"), clock, names, control))
 
 
 async def _simulate(
-    config: Config, state_dir: Path, clock: Clock, names: tuple[str, ...], hands: _Hands
+    config: Config, state_dir: Path, clock: Clock, names: tuple[str, ...], control: _Controller
 ) -> None:
-    async def announced(box: Box) -> None:
+    async def announced(box: SimulatedBox) -> None:
         if link := await pairing_link(box):
             click.echo(f"The box is also at {link}", err=True)
             box = replace(box, link=link)
-        await hands(box)
+        await control(box)
 
     with (
         open_box(config, state_dir, clock, names, LOOPBACK) as box,
@@ -114,13 +120,13 @@ async def _simulate(
         work = asyncio.create_task(announced(box))
         box.daemon.ended.add_done_callback(lambda _: work.cancel())
         await asyncio.wait([work])
-    box.daemon.ended.result()  # raises what the daemon died of, if it did
+    box.daemon.ended.result()  # This raises the error that stopped the daemon, if any.
     if not work.cancelled():
         work.result()
 
 
-def _scripted(name: str) -> _Hands:
-    """Unbuffered, because Python cannot exit while a thread is waiting on a buffered file."""
+def _scripted(name: str) -> _Controller:
+    """Open a script unbuffered, since a thread that waits on a buffered file blocks the exit."""
     try:
         file = open(0 if name == "-" else name, "rb", buffering=0)  # noqa: SIM115, PTH123
     except OSError as error:
@@ -129,28 +135,28 @@ def _scripted(name: str) -> _Hands:
     return partial(run_script, file=file, name=title, say=click.echo)
 
 
-async def _play(box: Box) -> None:
+async def _play(box: SimulatedBox) -> None:
     await Terminal(box).show()
 
 
-async def _idle(box: Box) -> None:
+async def _idle(box: SimulatedBox) -> None:
     await asyncio.Event().wait()
 
 
-async def _watch_demo(box: Box) -> None:
+async def _watch_demo(box: SimulatedBox) -> None:
     terminal = Terminal(box)
     await terminal.show(play_demo(box, terminal.remark))
     click.echo(standings(box.daemon.state.game))
 
 
-async def _print_demo(box: Box, record: Path | None) -> None:
-    film = Film(box)
+async def _print_demo(box: SimulatedBox, record: Path | None) -> None:
+    recorder = GifRecorder(box)
     if record and isinstance(box.clock, SimulatedClock):
-        box.clock.before_moving.append(film.expose)
+        box.clock.before_moving.append(recorder.capture)
     await play_demo(box, click.echo)
     click.echo(standings(box.daemon.state.game))
     if record:
         try:
-            film.save(record)
+            recorder.save(record)
         except OSError as error:
             raise Refused(f"cannot save {record}: {error.strerror}") from None

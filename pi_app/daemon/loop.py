@@ -25,10 +25,9 @@ from pi_app.box.step import initial_state, step
 from pi_app.config.settings import Config
 from pi_app.daemon.tonight import Tonight
 from pi_app.daemon.web_bridge import WebBridge
-from pi_app.devices.buzzer import Buzzer
 from pi_app.devices.displays import Displays
 from pi_app.devices.hardware import Hardware
-from pi_app.devices.pins import Controls, Lamps
+from pi_app.devices.pins import Buzzer, Controls, Lamps
 from pi_app.devices.tower_port import TowerPort
 from pi_app.gamelog import commands
 from pi_app.gamelog.entries import Configured

@@ -1,4 +1,4 @@
-"""The lowest layer, which is all that the simulator replaces."""
+"""The interfaces of the lowest layer. The simulator replaces these and nothing else."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
@@ -7,23 +7,23 @@ from msgspec import Struct
 
 from pi_app.config.settings import Display
 
-PinFactory = Any  # gpiozero has no type information
+PinFactory = Any  # gpiozero has no type information.
 
 
 class HardwareError(Exception):
-    """The message names the part, the cause, and what to do."""
+    """A part cannot be used. The message names the part, the cause and what to do."""
 
 
-class Port(Protocol):
-    """luma's serial interface."""
+class DisplayPort(Protocol):
+    """A display's end of a bus, in the form that luma calls a serial interface."""
 
     def command(self, *command: int) -> None: ...
     def data(self, data: Sequence[int]) -> None: ...
     def cleanup(self) -> None: ...
 
 
-class Serial(Protocol):
-    """pyserial's port, with a timeout on reads and none on writes."""
+class TowerSerial(Protocol):
+    """A pyserial port whose reads time out and whose writes never wait."""
 
     @property
     def in_waiting(self) -> int: ...
@@ -33,7 +33,10 @@ class Serial(Protocol):
     def close(self) -> None: ...
 
 
+PortOpener = Callable[[Display], DisplayPort]
+
+
 class Hardware(Struct, frozen=True):
     pins: PinFactory
-    open_port: Callable[[Display], Port]
-    tower: Serial | None = None  # in the place of looking for a real one
+    open_port: PortOpener
+    tower: TowerSerial | None = None  # With None, the box looks for a real port.

@@ -1,4 +1,4 @@
-"""gpiozero's mock pins, with a hand to work them. The simulator's lowest layer for input."""
+"""gpiozero's mock pins, with methods to press the buttons and turn the knob, for the simulator."""
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
@@ -9,7 +9,7 @@ from pi_app.config.settings import Config
 class MockPins:
     def __init__(self, config: Config) -> None:
         self.factory = MockFactory(pin_class=MockPWMPin)
-        self.factory.reset()  # every factory shares one set of pins
+        self.factory.reset()  # Every mock factory shares one set of pins.
         self.buttons = {button: self.factory.pin(pin) for button, pin in config.button_pins.items()}
         self.lamps = {button: self.factory.pin(pin) for button, pin in config.lamp_pins.items()}
         knob = config.knob
@@ -19,18 +19,18 @@ class MockPins:
     def set(self, button: Button, down: bool) -> None:
         pin = self.buttons[button]
         (pin.drive_low if down else pin.drive_high)()
-        self._forget()
+        self._trim_history()
 
     def click(self, clockwise: bool) -> None:
         first, second = self.knob if clockwise else reversed(self.knob)
         for drive in (first.drive_low, second.drive_low, first.drive_high, second.drive_high):
             drive()
-        self._forget()
+        self._trim_history()
 
     def lit(self) -> list[Button]:
         return [button for button, pin in self.lamps.items() if pin.state]
 
-    def _forget(self) -> None:
-        """A mock pin lists every change that it has seen, which would grow for ever."""
+    def _trim_history(self) -> None:
+        """Drop the list of changes that each mock pin keeps, which would grow for ever."""
         for pin in self.factory.pins.values():
             del pin.states[:-1]

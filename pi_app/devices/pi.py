@@ -1,4 +1,4 @@
-"""A real Raspberry Pi: its GPIO chip and its buses."""
+"""Opens the GPIO chip and the buses of a real Raspberry Pi."""
 
 import os
 import time
@@ -12,13 +12,13 @@ from gpiozero import DigitalOutputDevice
 from luma.core.interface import serial
 
 from pi_app.config.settings import Config, Display
-from pi_app.devices.hardware import Hardware, HardwareError, PinFactory, Port
+from pi_app.devices.hardware import DisplayPort, Hardware, HardwareError, PinFactory
 from pi_app.devices.pins import claiming
 
 ROOT = Path("/")
 NOT_A_PI = "this is not a Raspberry Pi. To play here, run: dicebox sim"
 
-# The header's pins, from the Pi 5 back to the Zero. The chip's number changes between kernels.
+# The header's chip is found by these names, because its number changes between kernels.
 _HEADER_CHIPS = {"raspberrypi,rp1-gpio", "brcm,bcm2711-gpio", "brcm,bcm2835-gpio"}
 _RESET_S = 0.01
 
@@ -65,14 +65,14 @@ class Buses:
         for pin in resets | {pin for display in displays if (pin := display.dc_pin)}:
             with claiming(pin, "a display"):
                 self._outputs[pin] = DigitalOutputDevice(pin, pin_factory=pins)
-        # Once, and not for each port, since two displays may share the wire.
+        # The reset is pulsed here and not as each port opens, since displays may share the wire.
         for level in (self.LOW, self.HIGH) if resets else ():
             for pin in resets:
                 self.output(pin, level)
             time.sleep(_RESET_S)
 
-    def open_port(self, display: Display) -> Port:
-        port: Port
+    def open_port(self, display: Display) -> DisplayPort:
+        port: DisplayPort
         if not display.on_spi:
             port = serial.i2c(port=display.port, address=display.address)
         else:
@@ -97,7 +97,7 @@ class Buses:
 
 
 def _pin_factory(chip: int) -> PinFactory:
-    """Built by name, because gpiozero's default hides the real error behind three fallbacks."""
+    """Build lgpio's factory by name. gpiozero's default hides errors behind three fallbacks."""
     try:
         from gpiozero.pins.lgpio import LGPIOFactory
 
@@ -107,7 +107,7 @@ def _pin_factory(chip: int) -> PinFactory:
             "lgpio is missing. Run: sudo apt install python3-lgpio, "
             "and make the virtual environment with --system-site-packages"
         ) from None
-    except Exception as error:  # lgpio's own error class cannot be named without importing it
+    except Exception as error:  # Naming lgpio's own error class would need its import.
         device = f"/dev/gpiochip{chip}"
         barred = os.access(device, os.F_OK) and not os.access(device, os.R_OK | os.W_OK)
         fix = "; add this user to the group gpio" if barred else ""
@@ -115,7 +115,7 @@ def _pin_factory(chip: int) -> PinFactory:
 
 
 def read_text(path: Path) -> str:
-    """Empty where the kernel has no such file."""
+    """Return a kernel file's text, or nothing if this kernel has no such file."""
     try:
         return path.read_text(errors="replace")
     except OSError:

@@ -1,22 +1,34 @@
-"""Buttons, the knob and the lamps."""
+"""The parts on plain GPIO pins: the buttons, the knob, the lamps and the buzzer."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from gpiozero import LED, DigitalInputDevice, RotaryEncoder
+from gpiozero import LED, DigitalInputDevice, PWMOutputDevice, RotaryEncoder
 
-from pi_app.box.events import Edge, Turned
+from pi_app.box.events import Edge, Sound, Turned
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
 from pi_app.devices.hardware import HardwareError, PinFactory
 
 log = logging.getLogger(__name__)
 
+# Each note is hertz and milliseconds, and 0 Hz is a rest.
+# Good news rises, and bad news falls or is low.
+TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
+    Sound.ACCEPTED: ((2093, 25),),
+    Sound.REFUSED: ((330, 90), (0, 50), (330, 90)),
+    Sound.UNSURE: ((1047, 110), (0, 40), (1047, 50), (1245, 50), (1480, 110)),
+    Sound.BANKED: ((1568, 70), (2093, 160)),
+    Sound.BUST: ((784, 130), (659, 130), (523, 300)),
+    Sound.FANFARE: ((1047, 70), (1319, 70), (1568, 70), (2093, 180)),
+    Sound.WIN: ((1047, 130), (1319, 130), (1568, 130), (2093, 260), (1568, 130), (2093, 520)),
+}
+
 
 class Controls:
-    """Passes on every edge, bounce and all: lgpio's debounce delays taps and loses short ones."""
+    """The buttons and the knob. Bounce is passed on, because lgpio's filter loses short taps."""
 
     def __init__(
         self, config: Config, pins: PinFactory, post: Callable[[Edge | Turned], None]
@@ -26,7 +38,7 @@ class Controls:
         with ExitStack() as stack:
             for button, pin in config.button_pins.items():
                 with claiming(pin, button.label):
-                    # Not gpiozero's Button, which keeps a thread polling for long presses.
+                    # gpiozero's Button would keep a thread polling for long presses.
                     device = DigitalInputDevice(pin, pull_up=True, pin_factory=pins)
                 self._buttons[button] = stack.enter_context(device)
                 device.when_activated = self._posting(Edge(button, down=True))
@@ -46,7 +58,7 @@ class Controls:
         def post() -> None:
             try:
                 self._post(event)
-            except Exception:  # one that escaped would silence every button for good
+            except Exception:  # One that escaped would silence every button for good.
                 log.exception("lost %s", event)
 
         return post
@@ -75,7 +87,40 @@ class Lamps:
 def claiming(pin: int, part: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # each pin library has error classes of its own
+    except Exception as error:  # Each pin library has error classes of its own.
         raise HardwareError(
             f"cannot use GPIO{pin} for {part}: {error}. Is another program, or a bus, using it?"
         ) from None
+
+
+class Buzzer:
+    """A passive piezo. The game loop's clock times the notes, so it needs no thread."""
+
+    def __init__(self, config: Config, pins: PinFactory) -> None:
+        self._notes: list[tuple[int, int]] = []  # Each is a start time and a pitch.
+        self._output = None
+        if config.buzzer:
+            # TonalBuzzer's range stops far below the pitch at which a piezo is loud.
+            with claiming(config.buzzer.pin, "the buzzer"):
+                self._output = PWMOutputDevice(config.buzzer.pin, pin_factory=pins)
+
+    def play(self, sound: Sound, now: int) -> None:
+        """Start a tune, cutting short any that is playing."""
+        self._notes = []
+        for hertz, length in (*TUNES[sound], (0, 0)) if self._output else ():
+            self._notes.append((now, hertz))
+            now += length
+
+    def tick(self, now: int) -> int | None:
+        """Play the note that is due, and return when the next one starts."""
+        due = [hertz for start, hertz in self._notes if start <= now]
+        if due and self._output:
+            del self._notes[: len(due)]
+            if due[-1]:
+                self._output.frequency = due[-1]
+            self._output.value = 0.5 if due[-1] else 0
+        return self._notes[0][0] if self._notes else None
+
+    def close(self) -> None:
+        if self._output:
+            self._output.close()

@@ -1,9 +1,11 @@
+"""The tower's serial port. It has a module of its own so that pyserial loads only when needed."""
+
 import os
 
 import serial
 
 
-class SerialPort(serial.Serial):
+class NonBlockingSerial(serial.Serial):
     def write(self, data: bytes, /) -> int:  # type: ignore[override]
-        """pyserial's own spins for ever on a full buffer, even when told not to wait."""
+        """Write without waiting. pyserial's own method spins for ever on a full buffer."""
         return os.write(self.fileno(), data)

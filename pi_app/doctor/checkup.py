@@ -1,13 +1,21 @@
-"""Every check, in the order in which one fault leads to another."""
+"""Runs every check, causes before their effects, and holds those that are not of the wiring."""
 
+import re
+import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pi_app.config.fallback import Choice
-from pi_app.config.settings import Config
-from pi_app.devices.pi import board_model
-from pi_app.doctor import board, buses, ports, storage, system
-from pi_app.doctor.finding import Finding, fault, ok, unknown
+from pi_app.config.settings import Config, TowerSettings, WebSettings
+from pi_app.devices import pi, tower_port
+from pi_app.doctor import host, storage, wiring
+from pi_app.doctor.finding import INSTALL, Finding, fault, ok, unknown, warning
+
+_LOW_NOW, _LOW_EARLIER = 1 << 0, 1 << 16
+_BETTER_SUPPLY = "use a stronger supply, or a shorter and thicker lead; see hardware/power.md"
+
+_FIRST_FREE_PORT = 1024
 
 
 def configuration(file: Path | None, choice: Choice, mistake: str | None) -> Finding:
@@ -18,19 +26,84 @@ def configuration(file: Path | None, choice: Choice, mistake: str | None) -> Fin
     return fault("configuration", text, f"{fix}; until then it uses {choice.name}")
 
 
-def check_up(config: Config, folder: Path, *, the_services: bool) -> Iterator[Finding]:
-    """`the_services` says that the folder is the one that the service would use."""
-    running = system.running(folder)
-    if model := board_model():
+def check_up(config: Config, folder: Path, *, for_service: bool) -> Iterator[Finding]:
+    """Yield each finding. `for_service` says that the service is who writes to `folder`."""
+    running = host.running(folder)
+    if model := pi.board_model():
         yield ok("board", model)
-        yield board.service(running)
-        yield from board.libraries(config)
-        yield from board.gpio(config, running)
-        yield from buses.buses(config, running)
-        yield from ports.tower(config.tower)
-        yield ports.page(config.web, running)
-        yield board.power()
+        yield _service(running)
+        yield from wiring.libraries(config)
+        yield from wiring.gpio(config, running)
+        yield from wiring.buses(config, running)
+        yield from _tower(config.tower)
+        yield _page(config.web, running)
+        yield _power()
     else:
         yield unknown("board", "this is not a Raspberry Pi, so it has no parts; try: dicebox sim")
-    yield storage.disk(folder, system.service_uid() if the_services else None)
+    yield storage.disk(folder, host.service_uid() if for_service else None)
     yield from storage.journal(folder)
+
+
+def _service(running: host.RunningDaemon | None) -> Finding:
+    if running:
+        return ok("service", "running, so its pins and ports are left alone")
+    if not host.exists("/etc/systemd/system/dicebox.service"):
+        return warning("service", "not installed, so the box will not start by itself", INSTALL)
+    fix = "sudo systemctl start dicebox; if it stops again, journalctl -u dicebox says why"
+    return warning("service", "not running", fix)
+
+
+def _power() -> Finding:
+    flags = _throttled()
+    if flags is None:
+        return unknown("power", "the firmware does not say whether the voltage has been low")
+    if flags & _LOW_NOW:
+        return fault("power", "under-voltage now", _BETTER_SUPPLY)
+    if flags & _LOW_EARLIER:
+        return fault("power", "there has been under-voltage since it booted", _BETTER_SUPPLY)
+    return ok("power", "no under-voltage")
+
+
+def _throttled() -> int | None:
+    """Ask vcgencmd, which remembers since boot. Without the group video, ask the kernel."""
+    with suppress(OSError, subprocess.SubprocessError):
+        command = [str(host.at("/usr/bin/vcgencmd")), "get_throttled"]
+        said = subprocess.run(command, capture_output=True, text=True, timeout=5).stdout
+        if flags := re.search(r"throttled=(0x[0-9a-f]+)", said):
+            return int(flags[1], 16)
+    for sensor in host.at("/sys/class/hwmon").glob("*"):
+        alarm = pi.read_text(sensor / "in0_lcrit_alarm").strip()
+        if pi.read_text(sensor / "name").strip() == "rpi_volt" and alarm:
+            return 0 if alarm == "0" else _LOW_NOW
+    return None
+
+
+def _tower(settings: TowerSettings) -> Iterator[Finding]:
+    """Look for the port without opening it, since that resets some boards."""
+    if not settings.enabled:
+        yield unknown("tower", "turned off in the configuration")
+    elif port := next(filter(host.exists, tower_port.candidates(settings)), None):
+        yield ok("tower", port)
+        yield wiring.permissions(port, "dialout")
+    elif settings.port:
+        fix = "plug it in with a lead that carries data, or correct port under [tower]"
+        yield fault("tower", f"there is no {settings.port}", fix)
+    else:
+        yield unknown("tower", "none is plugged in, and the box needs none")
+
+
+def _page(web: WebSettings, running: host.RunningDaemon | None) -> Finding:
+    if not (web.enabled and web.port):
+        return unknown("page", "on any free port" if web.enabled else "turned off")
+    listeners = host.listeners(web.port)
+    if listeners and running and running.uid in (None, *listeners):
+        return ok("page", f"listening on port {web.port}")
+    if listeners:
+        fix = "stop it, or choose another port under [web]; sudo ss -ltnp names it"
+        return fault("page", f"another program has port {web.port}", fix)
+    if not running:
+        return ok("page", f"port {web.port} is free")
+    fix = "if it has only just started, wait a moment; or else journalctl -u dicebox says why"
+    if web.port < _FIRST_FREE_PORT:
+        fix = f"choose a port of {_FIRST_FREE_PORT} or above under [web]"
+    return fault("page", f"the box is not listening on port {web.port}", fix)

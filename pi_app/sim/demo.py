@@ -1,7 +1,11 @@
-"""A seeded game that plays itself through the buttons."""
+"""A seeded game that plays itself through the buttons, and the recording of it as a GIF."""
 
 from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
 from random import Random
+
+from PIL import Image, ImageOps
 
 from pi_app.box.playing import BIG_STEP, SMALL_STEP
 from pi_app.buttons.button import Button
@@ -9,54 +13,57 @@ from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game, Phase
 from pi_app.rules.referee import apply, why_not_hold
 from pi_app.rules.scoring import DICE, Faces, is_straight, keeps, spelt, throw, worth
-from pi_app.sim.box import Box
+from pi_app.sim.simulator import SimulatedBox
 
 PLAYERS = ("North", "East", "South")
-SEED = 2632  # a short game with a straight, hot dice and a win in the chase
+SEED = 2632  # This gives a short game with a straight, hot dice and a win in the chase.
 
-_LOOK_MS = 900
+_PAUSE_MS = 900
 _MOST_TURNS = 400
 
+_ZOOM, _SPEED = 3, 2
+_SHORTEST_MS = 20  # Browsers slow down any frame that is shorter.
 
-async def play_demo(box: Box, say: Callable[[str], None]) -> None:
+
+async def play_demo(box: SimulatedBox, say: Callable[[str], None]) -> None:
     random = Random(SEED)
-    await box.clock.sleep(2 * _LOOK_MS)
+    await box.clock.sleep(2 * _PAUSE_MS)
     while not (before := box.daemon.state.game).over:
         if before.last and before.last.number >= _MOST_TURNS:
             say(f"Nobody has won in {_MOST_TURNS} turns under these house rules.")
             return
-        story = await _turn(box, random)
+        events = await _turn(box, random)
         game = box.daemon.state.game
-        say(f"{before.player.name}: {', '.join(story)}")
+        say(f"{before.player.name}: {', '.join(events)}")
         if game.phase is Phase.FINAL and before.phase is Phase.PLAYING:
             say(f"Final round: {before.player.name} has passed {game.rules.target}.")
-        # Past the guard that takes a quick NEXT after HOLD for a habit.
+        # The box ignores a quick NEXT after HOLD, so wait until it would not.
         await box.clock.sleep(box.daemon.state.panel.timing.habit_ms + 1)
     say(f"Won by {' and '.join(before.players[seat].name for seat in before.winners)}.")
-    await box.clock.sleep(3 * _LOOK_MS)
+    await box.clock.sleep(3 * _PAUSE_MS)
 
 
-async def _turn(box: Box, random: Random) -> list[str]:
-    """The players count the dice themselves, which a box with three buttons does not."""
-    game, story = box.daemon.state.game, []
+async def _turn(box: SimulatedBox, random: Random) -> list[str]:
+    """Play one turn. It counts the dice itself, because a box with three buttons does not."""
+    game, events = box.daemon.state.game, []
     while game.rolls_left != 0:
         roll = throw(random, game.turn.dice or DICE)
         best = next(iter(keeps(roll, game.rules)), ())
-        story.append(f"[{spelt(roll)}] " + (f"+{worth(best, game.rules)}" if best else "bust"))
+        events.append(f"[{spelt(roll)}] " + (f"+{worth(best, game.rules)}" if best else "bust"))
         if not best:
             break
         game = apply(game, Keep(best))
-        await _log(box, best)
-        if _content(game):
+        await _enter_keep(box, best)
+        if _should_hold(game):
             await box.press(Button.HOLD)
-            return [*story, f"holds {game.turn.points} for {game.player.score + game.turn.points}"]
+            return [*events, f"holds {game.turn.points} for {game.player.score + game.turn.points}"]
     else:
-        story.append("out of rolls")
+        events.append("out of rolls")
     await box.press(Button.NEXT)
-    return story
+    return events
 
 
-def _content(game: Game) -> bool:
+def _should_hold(game: Game) -> bool:
     if why_not_hold(game):
         return False
     if game.rolls_left == 0:
@@ -64,10 +71,10 @@ def _content(game: Game) -> bool:
     return game.turn.points >= game.needs if game.needs else not game.turn.hot
 
 
-async def _log(box: Box, faces: Faces) -> None:
-    table = box.daemon.state
-    timing, total = table.panel.timing, table.game.turn.points + worth(faces, table.game.rules)
-    if table.panel.face_keys:
+async def _enter_keep(box: SimulatedBox, faces: Faces) -> None:
+    state = box.daemon.state
+    timing, total = state.panel.timing, state.game.turn.points + worth(faces, state.game.rules)
+    if state.panel.face_keys:
         for key in (*map(str, faces), "keep"):
             await box.press(Button(key))
     elif is_straight(faces):
@@ -77,4 +84,28 @@ async def _log(box: Box, faces: Faces) -> None:
         await (
             box.press(Button.KEEP, timing.tap_ms) if short >= BIG_STEP else box.press(Button.KEEP)
         )
-    await box.clock.sleep(2 * _LOOK_MS if box.daemon.view.notice else _LOOK_MS)
+    await box.clock.sleep(2 * _PAUSE_MS if box.daemon.view.notice else _PAUSE_MS)
+
+
+class GifRecorder:
+    def __init__(self, box: SimulatedBox) -> None:
+        self._box = box
+        self._frames: dict[int, Image.Image] = {}
+        self._bytes = -1
+
+    def capture(self) -> None:
+        chip = self._box.chips[0]
+        if chip.bytes != self._bytes:
+            self._bytes = chip.bytes
+            self._frames[self._box.clock.now() // _SPEED // _SHORTEST_MS] = chip.picture()
+
+    def save(self, path: Path) -> None:
+        starts = [*self._frames, self._box.clock.now() // _SPEED // _SHORTEST_MS + 1]
+        lengths = [_SHORTEST_MS * (end - start) for start, end in pairwise(starts)]
+        first, *rest = map(_enlarged, self._frames.values())
+        first.save(path, "GIF", save_all=True, append_images=rest, duration=lengths, loop=0)
+
+
+def _enlarged(picture: Image.Image) -> Image.Image:
+    bordered = ImageOps.expand(picture, border=3)
+    return ImageOps.scale(bordered, _ZOOM, Image.Resampling.NEAREST).convert("L")

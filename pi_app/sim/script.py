@@ -1,11 +1,9 @@
-"""The panel script: lines that drive the box from outside."""
+"""Runs a panel script, whose lines press buttons and report. docs/commands.md has the format."""
 
-import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
-from threading import Semaphore, Thread
+from contextlib import closing
 from typing import BinaryIO
 
 from pi_app.buttons.button import Button
@@ -13,7 +11,8 @@ from pi_app.rules.refusal import Refused, nearest, quoted
 from pi_app.rules.scoring import Faces
 from pi_app.rules.state import state_of
 from pi_app.rules.text import lines_of, whole_number
-from pi_app.sim.box import Box
+from pi_app.sim.simulator import SimulatedBox
+from pi_app.system.worker import Worker
 
 _LONGEST_LINE = 65_536
 _LONGEST_MS = 24 * 3600 * 1000
@@ -37,7 +36,9 @@ class ScriptError(Exception):
     pass
 
 
-async def run_script(box: Box, file: BinaryIO, name: str, say: Callable[[str], None]) -> None:
+async def run_script(
+    box: SimulatedBox, file: BinaryIO, name: str, say: Callable[[str], None]
+) -> None:
     number = 1
     try:
         async for line in _lines(file):
@@ -47,7 +48,7 @@ async def run_script(box: Box, file: BinaryIO, name: str, say: Callable[[str], N
         raise ScriptError(f"{name}: line {number}: {refusal}") from None
 
 
-async def obey(box: Box, line: str, say: Callable[[str], None]) -> None:
+async def obey(box: SimulatedBox, line: str, say: Callable[[str], None]) -> None:
     line = re.sub(r"(^|\s)#.*", "", line).strip()
     match line.lower().split():
         case ["tap", *names] if names:
@@ -68,7 +69,7 @@ async def obey(box: Box, line: str, say: Callable[[str], None]) -> None:
     box.drain()
 
 
-def _report(box: Box, line: str, say: Callable[[str], None]) -> None:
+def _report(box: SimulatedBox, line: str, say: Callable[[str], None]) -> None:
     word, *rest = line.split(maxsplit=1)
     match word.lower(), rest:
         case "state", []:
@@ -97,7 +98,7 @@ def _button(name: str) -> Button:
 
 
 def _reading(text: str) -> tuple[Faces, bool]:
-    """More than six is allowed, since a tower may see too many."""
+    """Return the faces and whether they are sure. A tower may see more than six."""
     digits = re.sub("[,-]", "", text.removesuffix("?"))
     if not re.fullmatch("[1-6]{0,12}", digits):
         raise Refused(f"expected up to 12 faces from 1 to 6, not {quoted(text)}")
@@ -112,27 +113,17 @@ def _number(text: str, least: int, most: int) -> int:
 
 
 async def _lines(file: BinaryIO) -> AsyncIterator[str]:
-    """Lines as they arrive. A thread does the waiting, so that a signal can still stop the box."""
-    loop, wanted = asyncio.get_running_loop(), Semaphore(0)
-    arrived: asyncio.Queue[bytes] = asyncio.Queue()
+    """Yield lines as they arrive. A worker waits for them, so that a signal can stop the box."""
 
-    def read() -> None:
-        with suppress(RuntimeError, ValueError):  # the box stopped, and closed its loop or file
-            while wanted.acquire():
-                data = file.readline(_LONGEST_LINE)
-                if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # UTF-16 has to be decoded whole
-                    data += file.read()
-                loop.call_soon_threadsafe(arrived.put_nowait, data)
-                if not data:
-                    return
+    def read() -> bytes:
+        data = file.readline(_LONGEST_LINE)
+        is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # That has to be decoded whole.
+        return data + file.read() if is_utf16 else data
 
-    Thread(target=read, name="script", daemon=True).start()
-    while True:
-        wanted.release()
-        if not (data := await arrived.get()):
-            return
-        lines = lines_of(data)
-        if len(data) >= _LONGEST_LINE and len(lines) == 1:
-            raise Refused(f"the line is over the limit of {_LONGEST_LINE} bytes")
-        for line in lines[:-1] if len(lines) > 1 and not lines[-1] else lines:
-            yield line
+    with closing(Worker("script")) as worker:
+        while data := await worker.run(read):
+            lines = lines_of(data)
+            if len(data) >= _LONGEST_LINE and len(lines) == 1:
+                raise Refused(f"the line is over the limit of {_LONGEST_LINE} bytes")
+            for line in lines[:-1] if len(lines) > 1 and not lines[-1] else lines:
+                yield line

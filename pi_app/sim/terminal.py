@@ -1,4 +1,4 @@
-"""The box in a terminal: its real pixels above, and its buttons on the keyboard."""
+"""The simulator in a terminal: the display's pixels as characters, and the buttons as keys."""
 
 import asyncio
 import os
@@ -11,20 +11,25 @@ from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from random import Random
 
+from PIL import Image
+
+from pi_app.box.keeping import preview
+from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
-from pi_app.sim.box import Box
-from pi_app.sim.dice import Cup
-from pi_app.sim.drawing import as_text, parts
+from pi_app.rules.game import Game
+from pi_app.rules.referee import why_not_roll
+from pi_app.rules.scoring import DICE, Faces, keeps, spelt, throw, worth
+from pi_app.sim.simulator import SimulatedBox
 
 _FRAME_S = 1 / 30
-_TAP_MS, _REST_MS = 60, 35  # quick enough to keep up with typing
+_TAP_MS, _REST_MS = 60, 35  # These are quick enough to keep up with typing.
 _KEY = re.compile(r"\x1b[\[O][0-9;]*.|.", re.DOTALL)
 
 _TAPS = {"k": Button.KEEP, "h": Button.HOLD, "n": Button.NEXT, "u": Button.UNDO}
 _TAPS |= {"\x7f": Button.UNDO, "\n": Button.KNOB, "a": Button.RALPH} | {
     face: Button(face) for face in "123456"
 }
-_CLICKS = {"C": 1, "B": 1, "D": -1, "A": -1}  # the ends of the arrow keys' sequences
+_CLICKS = {"C": 1, "B": 1, "D": -1, "A": -1}  # Each arrow key's sequence ends in one.
 
 _BIG_KEYS = (
     "tap         k KEEP        h HOLD         n NEXT",
@@ -33,11 +38,14 @@ _BIG_KEYS = (
 _SMALL_KEYS = "small keys  1-6 dice      u UNDO         a Ralph   arrows, Enter: the knob"
 
 
+_BRAILLE_DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+
+
 class Terminal:
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: SimulatedBox) -> None:
         self._box = box
         self._keys: asyncio.Queue[str] = asyncio.Queue()
-        self._cup = Cup(Random())
+        self._dice = DiceRoller(Random())
         self._remark = "No dice to hand? Press r to roll some, or t to throw them in the tower."
         self._piece = 0
         self._shown: object = None
@@ -46,43 +54,43 @@ class Terminal:
         self._remark = text
 
     async def show(self, demo: Coroutine[None, None, None] | None = None) -> None:
-        """Until the demo ends; or with none, for as long as the box runs."""
-        with _taken_over(), self._listening(hands_off=demo is not None):
-            painter = asyncio.create_task(self._keep_painting(hands_off=demo is not None))
+        """Draw the box until the demo ends, or with no demo, until the player quits."""
+        with _raw_screen(), self._listening(in_demo=demo is not None):
+            painter = asyncio.create_task(self._keep_painting(in_demo=demo is not None))
             try:
                 await (demo or self._work_the_buttons())
             finally:
                 painter.cancel()
 
     @contextmanager
-    def _listening(self, hands_off: bool) -> Iterator[None]:
+    def _listening(self, in_demo: bool) -> Iterator[None]:
         loop = asyncio.get_running_loop()
-        loop.add_reader(sys.stdin, self._read, hands_off)
+        loop.add_reader(sys.stdin, self._read, in_demo)
         try:
             yield
         finally:
             loop.remove_reader(sys.stdin)
 
-    def _read(self, hands_off: bool) -> None:
+    def _read(self, in_demo: bool) -> None:
         try:
             typed = os.read(sys.stdin.fileno(), 1024).decode(errors="ignore")
-        except OSError:  # the terminal has gone
+        except OSError:  # The terminal has been closed.
             typed = ""
         for key in _KEY.findall(typed or "q"):
             if key == "\t":
                 self._piece += 1
-            elif key in "qQ\x04" and (hands_off or not typed):
+            elif key in "qQ\x04" and (in_demo or not typed):
                 self._box.daemon.stop()
-            elif not hands_off:
+            elif not in_demo:
                 self._keys.put_nowait(key)
 
     async def _work_the_buttons(self) -> None:
         box, timing = self._box, self._box.daemon.state.panel.timing
         long = {"K": timing.tap_ms, "H": timing.menu_ms, "N": timing.undo_ms}
         while (key := await self._keys.get()) not in "qQ\x04":
-            table = box.daemon.state
+            state = box.daemon.state
             if key in long:
-                length = timing.tap_ms if table.menu and key == "N" else long[key]
+                length = timing.tap_ms if state.menu and key == "N" else long[key]
                 await box.press(_TAPS[key.lower()], length + _TAP_MS, _REST_MS)
             elif _TAPS.get(key) in box.pins.buttons:
                 await box.press(_TAPS[key], _TAP_MS, _REST_MS)
@@ -90,17 +98,17 @@ class Terminal:
                 await box.turn(_CLICKS[key[-1]], rest=0)
             elif key in "tT" and box.tower and box.game:
                 self.remark("The tower sent that. t throws on, or for the next player.")
-                await box.throw(self._cup.tip(table))
+                await box.throw(self._dice.for_tower(state))
             elif key in "rR":
                 playing = box.game is not None and not box.game.over
                 self.remark(
-                    self._cup.roll(table.game, table.typed) if playing else "No game is on."
+                    self._dice.roll(state.game, state.typed) if playing else "No game is on."
                 )
 
-    async def _keep_painting(self, hands_off: bool) -> None:
+    async def _keep_painting(self, in_demo: bool) -> None:
         while True:
             size = shutil.get_terminal_size()
-            footer = self._footer(hands_off)
+            footer = self._footer(in_demo)
             now = size, footer, self._piece, [chip.bytes for chip in self._box.chips]
             if now != self._shown:
                 self._shown = now
@@ -122,9 +130,9 @@ class Terminal:
         title = f" dicebox on {driver}{more} "[:width]
         return [f"┌{title:─^{width}}┐", *(f"│{line}│" for line in piece), f"└{'─' * width}┘"]
 
-    def _footer(self, hands_off: bool) -> list[str]:
+    def _footer(self, in_demo: bool) -> list[str]:
         lamps = " ".join(button.label for button in self._box.pins.lit()) or "none"
-        if hands_off:
+        if in_demo:
             return [self._remark, "The demo is pressing the buttons. q quits."]
         page = self._box.link and f"Or play in a browser: {self._box.link}"
         small = [_SMALL_KEYS] if self._box.pins.knob else []
@@ -133,16 +141,85 @@ class Terminal:
 
 
 @contextmanager
-def _taken_over() -> Iterator[None]:
+def _raw_screen() -> Iterator[None]:
     before = termios.tcgetattr(sys.stdin)
     tty.setcbreak(sys.stdin, termios.TCSANOW)
     ours = termios.tcgetattr(sys.stdin)
-    ours[tty.CC][termios.VSUSP] = b"\0"  # Ctrl-Z would leave the shell on our screen
+    ours[tty.CC][termios.VSUSP] = b"\0"  # Ctrl-Z would leave the shell on our screen.
     termios.tcsetattr(sys.stdin, termios.TCSANOW, ours)
-    print("\x1b[?1049h\x1b[?25l", end="")  # the other screen, with no cursor
+    print("\x1b[?1049h\x1b[?25l", end="")  # Use the alternate screen, with no cursor.
     try:
         yield
     finally:
-        with suppress(OSError, termios.error):  # a terminal that has gone needs no mending
+        with suppress(OSError, termios.error):  # A closed terminal cannot be restored.
             print("\x1b[?25h\x1b[?1049l", end="", flush=True)
             termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
+
+
+class DiceRoller:
+    """Rolls for a player with no dice. If the box is not counting, this assumes the best keep."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+        self._turn: object = None
+        self._left = DICE
+
+    def for_tower(self, state: BoxState) -> Faces:
+        """Throw the dice that the marked keep leaves, or all six if this turn cannot roll on."""
+        game = preview(state)[0]
+        return throw(self._random, DICE if why_not_roll(game) else game.turn.dice or DICE)
+
+    def roll(self, game: Game, typed: Faces) -> str:
+        if typed:
+            return "KEEP the dice that you pressed, and then roll."
+        if game.rolls_left == 0:
+            return "No roll is left: HOLD, or NEXT."
+        left = self._left if self._turn is game.last else DICE
+        faces = throw(self._random, game.turn.dice or left)
+        best = next(iter(keeps(faces, game.rules)), ())
+        self._turn, self._left = game.last, len(faces) - len(best) or DICE
+        shown = f"{game.player.name} rolls {' '.join(f'[{face}]' for face in faces)}"
+        if not best:
+            return f"{shown}  Bust: NEXT."
+        return f"{shown}  Best: {spelt(best)} for {worth(best, game.rules)}."
+
+
+def as_text(picture: Image.Image, columns: int, lines: int) -> list[str]:
+    """Draw every pixel as large as fits. The smallest form is Braille, at 8 to a character."""
+    width, height = picture.size
+    pixels = picture.convert("L").tobytes()
+    rows = [[bool(dot) for dot in pixels[y * width : (y + 1) * width]] for y in range(height)]
+    if 2 * width <= columns and height <= lines:
+        return ["".join("\u2588\u2588" if dot else "  " for dot in row) for row in rows]
+    if width <= columns and height <= 2 * lines:
+        return [
+            "".join(" \u2580\u2584\u2588"[up + 2 * down] for up, down in zip(*pair, strict=True))
+            for pair in zip(rows[::2], rows[1::2], strict=True)
+        ]
+    return [
+        "".join(_braille(rows[y : y + 4], x) for x in range(0, width, 2))
+        for y in range(0, height, 4)
+    ]
+
+
+def parts(text: list[str], columns: int, lines: int) -> list[list[str]]:
+    """Cut a picture that is still too large into equal pieces that fit."""
+    width, height = len(text[0]), len(text)
+    across, down = _share(width, columns), _share(height, lines)
+    return [
+        [line[x : x + across] for line in text[y : y + down]]
+        for y in range(0, height, down)
+        for x in range(0, width, across)
+    ]
+
+
+def _share(length: int, room: int) -> int:
+    pieces = -(-length // max(1, room))
+    return -(-length // pieces)
+
+
+def _braille(rows: list[list[bool]], x: int) -> str:
+    dots = (
+        bits[n] for bits, row in zip(_BRAILLE_DOTS, rows, strict=True) for n in (0, 1) if row[x + n]
+    )
+    return chr(0x2800 + sum(dots))

@@ -12,12 +12,12 @@ _MORNING = 6
 
 
 def clock_is_known() -> bool:
-    """A board like the Pi has no battery clock, and only guesses until the network tells it."""
+    """Say whether the date is right. A Pi has no battery clock, and guesses until it is online."""
     return _SYNCHRONISED.exists() or not _BOARD.exists()
 
 
 def is_past(bedtime: int | None) -> bool:
-    """From that hour until six in the morning."""
+    """Say whether the time is between that hour and six in the morning."""
     if bedtime is None or not clock_is_known():
         return False
     return (time.localtime().tm_hour - _MORNING) % 24 >= (bedtime - _MORNING) % 24
@@ -25,10 +25,10 @@ def is_past(bedtime: int | None) -> bool:
 
 class Clock(Protocol):
     def now(self) -> int:
-        """Milliseconds that only go forwards. Any thread may ask."""
+        """Return milliseconds that only go forwards. Any thread may call this."""
 
     def set_alarm(self, at: int | None, ring: Callable[[], None]) -> None:
-        """There is one alarm: this replaces it, or with None, cancels it."""
+        """Replace the one alarm, or with None, cancel it."""
 
     async def sleep(self, ms: int) -> None: ...
 

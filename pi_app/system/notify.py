@@ -6,39 +6,39 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-_PATIENCE_S = 1.0
+_TIMEOUT_S = 1.0
 
 
 class Notifier:
-    """Says nothing unless systemd started this process."""
+    """Sends the notifications, or does nothing if systemd did not start this process."""
 
     def __init__(self) -> None:
-        # Taken, so that no child speaks for the daemon.
+        # These are removed, so that no child process can notify in the daemon's name.
         address, watchdog, watched = (
             os.environ.pop(name, "") for name in ("NOTIFY_SOCKET", "WATCHDOG_USEC", "WATCHDOG_PID")
         )
         self._address = f"\0{address[1:]}" if address.startswith("@") else address
         ours = watchdog.isdecimal() and watched in ("", str(os.getpid()))
-        self._feed_s = int(watchdog) / 3_000_000 if ours else 0
+        self._ping_s = int(watchdog) / 3_000_000 if ours else 0
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """The watchdog is fed from the game's own loop, so that it starves if the game freezes."""
+        """Report ready, and ping the watchdog from the game's loop, so that it sees a freeze."""
         self._send("READY=1")
-        feeding = asyncio.create_task(self._feed())
+        pinging = asyncio.create_task(self._ping())
         try:
             yield
         finally:
-            feeding.cancel()
+            pinging.cancel()
             self._send("STOPPING=1")
 
-    async def _feed(self) -> None:
-        while self._feed_s:
+    async def _ping(self) -> None:
+        while self._ping_s:
             self._send("WATCHDOG=1")
-            await asyncio.sleep(self._feed_s)
+            await asyncio.sleep(self._ping_s)
 
     def _send(self, message: str) -> None:
         if self._address:
             with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as link:
-                link.settimeout(_PATIENCE_S)
+                link.settimeout(_TIMEOUT_S)
                 link.sendto(message.encode(), self._address)

@@ -8,8 +8,8 @@ from pathlib import Path
 from pi_app.box.panel import Timing
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
-from pi_app.sim.box import simulated
-from pi_app.sim.clock import SimulatedClock
+from pi_app.sim.parts import SimulatedClock
+from pi_app.sim.simulator import simulated
 from pi_app.system.clock import MonotonicClock
 from tests.bench.rig import edges, metered_box, scratch
 

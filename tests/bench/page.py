@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from pi_app.config.settings import Config, WebSettings
-from pi_app.sim.box import simulated
-from pi_app.sim.clock import SimulatedClock
+from pi_app.sim.parts import SimulatedClock
+from pi_app.sim.simulator import simulated
 from tests.bench.presses import compare, store_games, time_presses
 from tests.bench.rig import edges, metered_box, scratch
 from tests.conftest import DICEBOX

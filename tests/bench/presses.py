@@ -9,15 +9,15 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from pi_app.config.settings import Config, Display
-from pi_app.devices.controllers import controller_for
+from pi_app.devices.encoders import encoder_for
 from pi_app.gamelog import commands
 from pi_app.gamelog.saved import SavedState
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.sheet import read_sheet
 from pi_app.screens.paint import paint
-from pi_app.sim.box import simulated
-from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.demo import PLAYERS
+from pi_app.sim.parts import SimulatedClock
+from pi_app.sim.simulator import simulated
 from tests.bench.rig import Meter, edges, metered_box, scratch
 from tests.devices.test_controllers import stock
 
@@ -79,7 +79,7 @@ def play(driver="ssd1306", full_panel=True, folder=None, players=PLAYERS, most_e
 
 def beside_stock(driver, full_panel):
     presses, meter = play(driver, full_panel), Meter()
-    device, controller = stock(Display(driver), meter), controller_for(Display(driver))
+    device, controller = stock(Display(driver), meter), encoder_for(Display(driver))
     theirs, changed = [], []
     for press in presses:
         meter.reset()

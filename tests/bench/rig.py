@@ -12,9 +12,9 @@ from pi_app.config.settings import Config
 from pi_app.daemon import Daemon
 from pi_app.devices.hardware import Hardware
 from pi_app.devices.mock_pins import MockPins
-from pi_app.sim.box import Box, open_box, simulated
-from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.demo import PLAYERS, play_demo
+from pi_app.sim.parts import SimulatedClock
+from pi_app.sim.simulator import SimulatedBox, open_box, simulated
 
 BUS_HZ = 400_000
 
@@ -59,7 +59,7 @@ def metered_box(config, folder, clock, players=PLAYERS, host=None):
     hardware = Hardware(pins.factory, lambda _: meter)
     with Daemon(config, folder, hardware, clock, players, host) as daemon:
         daemon.drain()
-        yield Box(daemon, clock, pins, ()), meter
+        yield SimulatedBox(daemon, clock, pins, ()), meter
 
 
 @cache

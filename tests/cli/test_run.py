@@ -20,7 +20,7 @@ from pi_app.devices import pi
 from pi_app.journal.format import FILE_NAME
 from pi_app.journal.reader import load_saved
 from pi_app.journal.writer import Writer
-from pi_app.sim.chips import chip_for
+from pi_app.sim.controllers import model_for
 from tests.devices.test_pi import fake_pi
 
 # A busy machine must not make a tap long.
@@ -45,7 +45,7 @@ class Pins(MockFactory):
 class Pi:
     def __init__(self, folder, monkeypatch, systemd):
         self.file, self.state, self._systemd = folder / "dicebox.toml", folder / "state", systemd
-        self._monkeypatch, self.chip, self.powered_off = monkeypatch, chip_for(Display()), False
+        self._monkeypatch, self.chip, self.powered_off = monkeypatch, model_for(Display()), False
         self.file.write_text(GOOD)
         CliRunner().invoke(
             main, ["import", "-", "--state-dir", str(self.state)], "players Red, Blue"

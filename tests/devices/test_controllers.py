@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw
 
 from pi_app.config.drivers import DRIVERS
 from pi_app.config.settings import Display
-from pi_app.devices.bus import Frame, Glass
-from pi_app.sim.chips import chip_for
+from pi_app.devices.displays import DisplayDevice, DisplayUpdate
+from pi_app.sim.controllers import model_for
 
 DISPLAYS = [Display(driver, size) for driver, kind in DRIVERS.items() for size in kind.sizes]
 
@@ -47,11 +47,11 @@ def frames(size, seed, count=12):
 
 
 def check_against_stock(display, **options):
-    ours, theirs = chip_for(display), chip_for(display)
-    glass, device = Glass(display, lambda _: ours), stock(display, theirs, **options)
+    ours, theirs = model_for(display), model_for(display)
+    sender, device = DisplayDevice(display, lambda _: ours), stock(display, theirs, **options)
     device.contrast(160)
     for image in frames(device.size, display.rotation):
-        glass.show(Frame(image, 160))
+        sender.show(DisplayUpdate(image, 160))
         device.display(image)
         assert (ours.memory, ours.on, ours.contrast) == (theirs.memory, True, theirs.contrast)
         upright = ours.picture().rotate(display.rotation, expand=True)
@@ -82,9 +82,9 @@ def test_matrix_blocks_turned_and_reversed(block_rotation):
 )
 def test_chain_orders_that_luma_lacks(chain, block, digit, bit):
     display = Display("max7219", "32x16", chain=chain)
-    chip, image = chip_for(display), Image.new("1", (32, 16))
+    chip, image = model_for(display), Image.new("1", (32, 16))
     image.putpixel((0, 8), 255)
-    Glass(display, lambda _: chip).show(Frame(image, 160))
+    DisplayDevice(display, lambda _: chip).show(DisplayUpdate(image, 160))
     lit = [(n, d, r[d]) for n, r in enumerate(chip.memory) for d in range(1, 9) if r[d]]
     assert lit == [(block, digit, 1 << bit)]
     assert chip.picture().tobytes() == image.tobytes()
@@ -95,11 +95,11 @@ def test_chain_orders_that_luma_lacks(chain, block, digit, bit):
 )
 def test_one_pixel_costs_a_few_bytes_and_none_costs_nothing(driver, cost):
     display = Display(driver)
-    chip, image = chip_for(display), Image.new("1", display.pixels)
-    glass = Glass(display, lambda _: chip)
-    glass.show(Frame(image, 160))
+    chip, image = model_for(display), Image.new("1", display.pixels)
+    sender = DisplayDevice(display, lambda _: chip)
+    sender.show(DisplayUpdate(image, 160))
     before = chip.bytes
     image.putpixel((9, 3), 255)
     for _ in range(2):
-        glass.show(Frame(image, 160))
+        sender.show(DisplayUpdate(image, 160))
     assert chip.bytes - before == cost

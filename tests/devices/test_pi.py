@@ -9,11 +9,11 @@ from PIL import Image
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config, Display
 from pi_app.devices import pi
-from pi_app.devices.bus import Frame, Glass
+from pi_app.devices.displays import DisplayDevice, DisplayUpdate
 from pi_app.devices.hardware import HardwareError
 from pi_app.devices.mock_pins import MockPins
 from pi_app.devices.pins import Controls
-from pi_app.sim.chips import chip_for
+from pi_app.sim.controllers import model_for
 
 
 def fake_pi(root, monkeypatch, chips=(("gpiochip0", "brcm,bcm2835-gpio"),)):
@@ -54,7 +54,7 @@ def test_gpio_chip_overrules_the_search(tmp_path, monkeypatch, setting, chip):
 
 def test_an_oled_on_i2c_through_lumas_own_port(monkeypatch):
     display = Display(address=0x3D)
-    chip, addresses = chip_for(display), set()
+    chip, addresses = model_for(display), set()
 
     def write(address, control, *data):
         addresses.add(address)
@@ -66,14 +66,14 @@ def test_an_oled_on_i2c_through_lumas_own_port(monkeypatch):
     )
     monkeypatch.setattr("smbus2.SMBus", {1: bus}.get)
     buses = pi.Buses(MockPins(Config()).factory, (display,))
-    Glass(display, buses.open_port).show(Frame(checkerboard((128, 64)), 100))
+    DisplayDevice(display, buses.open_port).show(DisplayUpdate(checkerboard((128, 64)), 100))
     assert (chip.picture().tobytes(), addresses) == (checkerboard((128, 64)).tobytes(), {0x3D})
 
 
 @pytest.mark.parametrize("second", ["ssd1309", "sh1106", "ssd1322", "max7219"])
 def test_two_displays_share_spi_without_rpi_gpio(monkeypatch, second):
     displays = Display("ssd1309", bus="spi"), Display(second, bus="spi", chip_select=1)
-    chips, pins = [chip_for(display) for display in displays], MockPins(Config()).factory
+    chips, pins = [model_for(display) for display in displays], MockPins(Config()).factory
 
     class SpiDev:
         def open(self, bus, chip_select):
@@ -86,7 +86,9 @@ def test_two_displays_share_spi_without_rpi_gpio(monkeypatch, second):
     monkeypatch.setitem(sys.modules, "RPi", None)
     buses = pi.Buses(pins, displays)
     for display, chip in zip(displays, chips, strict=True):
-        Glass(display, buses.open_port).show(Frame(checkerboard(display.pixels), 100))
+        DisplayDevice(display, buses.open_port).show(
+            DisplayUpdate(checkerboard(display.pixels), 100)
+        )
         assert chip.picture().tobytes() == checkerboard(display.pixels).tobytes()
     assert [change.state for change in pins.pin(25).states] == [0, 1]  # one reset for both
 

@@ -21,7 +21,7 @@ from tests.web.fakes import eventually
 def by_id(tmp_path, monkeypatch):
     monkeypatch.setattr(tower_port, "BY_ID", tmp_path)
     monkeypatch.setattr(tower_port, "ON_THIS_PI", tmp_path / "port")
-    monkeypatch.setattr(tower_port, "LOOK_S", 0.05)
+    monkeypatch.setattr(tower_port, "RETRY_S", 0.05)
     return tmp_path
 
 

@@ -15,12 +15,12 @@ from pi_app.buttons.button import Button
 from pi_app.cli import doctor, main, options
 from pi_app.config.settings import Config, Display
 from pi_app.daemon import Daemon
-from pi_app.devices import pi, probes, tower_port
+from pi_app.devices import pi, tower_port
 from pi_app.devices.mock_pins import MockPins
-from pi_app.doctor import board
+from pi_app.doctor import host, wiring
 from pi_app.journal.format import FILE_NAME
 from pi_app.journal.writer import Writer
-from pi_app.sim.chips import chip_for
+from pi_app.sim.controllers import model_for
 from tests.devices.test_pi import fake_pi
 
 SPEED = "sys/bus/i2c/devices/i2c-1/of_node/clock-frequency"
@@ -50,9 +50,9 @@ class Pi:
             self.write(name, content)
         self.patch(options, "INSTALLED_CONFIG", root / "boot/dicebox.toml")
         self.patch(options, "INSTALLED_STATE", self.state)
-        self.patch(board, "find_spec", lambda name: name)
-        self.patch(board, "holder", lambda chip, pin: self.holders.get(pin))
-        self.patch(probes, "SMBus", lambda path: self)
+        self.patch(wiring, "find_spec", lambda name: name)
+        self.patch(host, "holder", lambda chip, pin: self.holders.get(pin))
+        self.patch(host, "SMBus", lambda path: self)
         self.patch(tower_port, "candidates", lambda tower: [tower.port] if tower.port else [])
         self.patch(os, "statvfs", lambda path: SimpleNamespace(**self.space))
 
@@ -129,7 +129,7 @@ SPOILT = {
         box.configure("[buttons]\nkeap = 5")
     ),
     "FAULT lgpio not installed Fix: .*python3-lgpio": lambda box: box.patch(
-        board, "find_spec", lambda name: None
+        wiring, "find_spec", lambda name: None
     ),
     "FAULT GPIO chip none .*Fix: set gpio_chip": lambda box: box.remove("sys/bus/gpio"),
     "FAULT GPIO chip .*gpiochip4 Fix: correct gpio": lambda box: box.configure("gpio_chip = 4"),
@@ -192,7 +192,7 @@ def test_a_stopped_box_is_told_how_to_start_and_its_display_may_be_written_to(bo
 
 def test_a_user_outside_the_groups_is_told_which_to_join(box):
     box.remove("etc/passwd")
-    box.patch("pi_app.doctor.system.i_may_open", lambda device: "i2c" not in device)
+    box.patch("pi_app.doctor.host.i_may_open", lambda device: "i2c" not in device)
     assert "FAULT permissions you may not open /dev/i2c-1 Fix: sudo usermod -aG i2c" in "".join(
         complaints(call("doctor"))
     )
@@ -225,7 +225,7 @@ def test_the_self_test_leaves_the_pins_to_a_daemon_that_was_started_by_hand(box)
 
 @pytest.mark.parametrize("dead", [None, Button.HOLD])
 def test_the_self_test_asks_for_each_button_and_touches_no_game(box, dead):
-    pins, chip, tasks = MockPins(Config()), chip_for(Display()), []
+    pins, chip, tasks = MockPins(Config()), model_for(Display()), []
 
     async def hands(daemon):
         while wanted := self_test.wanted(daemon.state):

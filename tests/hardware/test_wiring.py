@@ -6,7 +6,7 @@ from gpiozero.pins.pi import PiBoardInfo
 from pi_app.config.checks import pins_in_use
 from pi_app.config.file import load_config
 from pi_app.config.settings import Config
-from pi_app.sim.box import simulated
+from pi_app.sim.simulator import simulated
 from tests.hardware.harness import HEADER, Circuit, labels, needed_signals, needs, sheet, sheets
 from tests.hardware.pages import HARDWARE, table
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from pi_app.journal.reader import load_saved
-from pi_app.sim.drawing import as_text, parts
+from pi_app.sim.terminal import as_text, parts
 from tests.conftest import DICEBOX
 
 

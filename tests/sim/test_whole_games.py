@@ -13,10 +13,10 @@ from pi_app.journal.reader import load_saved
 from pi_app.journal.writer import Writer
 from pi_app.rules.house import HouseRules
 from pi_app.screens.paint import paint
-from pi_app.sim.box import open_box, simulated
-from pi_app.sim.clock import SimulatedClock
 from pi_app.sim.demo import PLAYERS, play_demo
+from pi_app.sim.parts import SimulatedClock
 from pi_app.sim.script import obey
+from pi_app.sim.simulator import open_box, simulated
 from pi_app.system.clock import MonotonicClock
 
 SHORT = Config(rules=HouseRules(target=100))

@@ -13,8 +13,8 @@ import pytest
 from PIL import Image, ImageOps
 
 from pi_app.config.settings import Config, WebSettings
-from pi_app.sim.box import open_box, simulated
-from pi_app.sim.clock import SimulatedClock
+from pi_app.sim.parts import SimulatedClock
+from pi_app.sim.simulator import open_box, simulated
 from tests.sim.test_whole_games import do
 from tests.web.fakes import Phone
 from tests.web.simulator import simulator

@@ -3,7 +3,7 @@
 They follow the data sheets' command tables, and share no code with what sends the bytes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from errno import EIO
 from os import strerror
 from typing import ClassVar
@@ -13,7 +13,7 @@ from PIL import Image
 from pi_app.config.settings import Display
 
 
-class Chip:
+class ControllerModel:
     def __init__(self, display: Display) -> None:
         self.display = display
         self.width, self.height = display.pixels
@@ -22,7 +22,7 @@ class Chip:
         self.power_up()
 
     def power_up(self) -> None:
-        """The state after a reset: dark, and with memory that is not blank."""
+        """Take the state that follows a reset: dark, and with memory that is not blank."""
         self.on, self.contrast = False, 0x7F
 
     def command(self, *command: int) -> None:
@@ -55,11 +55,11 @@ class Chip:
         self.transfers += 1
 
 
-class Sh1106(Chip):
-    """Addressed a page at a time, as the SSD1306 is too until it is told otherwise."""
+class Sh1106Model(ControllerModel):
+    """It is addressed a page at a time, as the SSD1306 is until it is told otherwise."""
 
     COLUMNS, FIRST_COLUMN = 132, 2
-    ARGUMENTS: ClassVar[Mapping[int, int]] = dict.fromkeys(b"\x81\xa8\xad\xd3\xd5\xd9\xda\xdb", 1)
+    ARGUMENTS: ClassVar[dict[int, int]] = dict.fromkeys(b"\x81\xa8\xad\xd3\xd5\xd9\xda\xdb", 1)
 
     def power_up(self) -> None:
         super().power_up()
@@ -115,15 +115,9 @@ class Sh1106(Chip):
         self.column += 1
 
 
-class Ssd1306(Sh1106):
+class Ssd1306Model(Sh1106Model):
     COLUMNS, FIRST_COLUMN = 128, 0
-    ARGUMENTS: ClassVar[Mapping[int, int]] = {
-        **Sh1106.ARGUMENTS,
-        0x20: 1,
-        0x21: 2,
-        0x22: 2,
-        0x8D: 1,
-    }
+    ARGUMENTS = Sh1106Model.ARGUMENTS | {0x20: 1, 0x21: 2, 0x22: 2, 0x8D: 1}
 
     def power_up(self) -> None:
         super().power_up()
@@ -149,8 +143,8 @@ class Ssd1306(Sh1106):
             self.page = self.pages[0] if self.page == self.pages[1] else (self.page + 1) % 8
 
 
-class Ssd1322(Chip):
-    """Four bits to a pixel and four pixels to a column. Arguments arrive as data."""
+class Ssd1322Model(ControllerModel):
+    """It has four bits to a pixel and four pixels to a column. Arguments arrive as data."""
 
     STRIDE, FIRST_BYTE = 240, 56
 
@@ -186,8 +180,8 @@ class Ssd1322(Chip):
             self._written += len(data)
 
 
-class Max7219(Chip):
-    """A chain of them, mounted as the configuration says. Each latches the word that it holds."""
+class Max7219Model(ControllerModel):
+    """A chain of 8x8 blocks, mounted as configured. Each takes one word of a transfer."""
 
     def power_up(self) -> None:
         super().power_up()
@@ -207,7 +201,7 @@ class Max7219(Chip):
         return image
 
     def _block(self, registers: bytearray) -> Image.Image:
-        if registers[0x0F] & 1:  # the lamp test
+        if registers[0x0F] & 1:  # The display test lights every dot.
             return Image.new("1", (8, 8), 255)
         digits = bytes(registers[1 : 2 + (registers[0x0B] & 7)]).ljust(8, b"\0")
         block = Image.frombytes("1", (8, 8), digits, "raw", "1;R")
@@ -224,6 +218,13 @@ class Max7219(Chip):
         self.contrast = (self.memory[0][0x0A] & 0x0F) << 4
 
 
-def chip_for(display: Display) -> Chip:
-    chips = {"sh1106": Sh1106, "ssd1322": Ssd1322, "max7219": Max7219}
-    return chips.get(display.driver, Ssd1306)(display)
+_FAMILIES: dict[str, type[ControllerModel]] = {
+    "ssd1306": Ssd1306Model,
+    "sh1106": Sh1106Model,
+    "ssd1322": Ssd1322Model,
+    "max7219": Max7219Model,
+}
+
+
+def model_for(display: Display) -> ControllerModel:
+    return _FAMILIES[display.kind.family](display)

@@ -1,5 +1,6 @@
-"""A tower with no camera: the real sender, on a serial port that is only memory."""
+"""A clock and a tower for the simulator."""
 
+import asyncio
 from collections.abc import Callable
 from secrets import token_hex
 from threading import Condition
@@ -7,8 +8,40 @@ from threading import Condition
 from pi_app.tower.sender import Sender
 
 
+class SimulatedClock:
+    """A clock that moves only in `sleep`, so that a whole game takes moments."""
+
+    def __init__(self) -> None:
+        self._now = 0
+        self._alarm: tuple[int, Callable[[], None]] | None = None
+        self.before_moving: list[Callable[[], None]] = []
+        self.longest_stride: int | None = None  # This limits each move, for a tower's heartbeat.
+
+    def now(self) -> int:
+        return self._now
+
+    def set_alarm(self, at: int | None, ring: Callable[[], None]) -> None:
+        self._alarm = None if at is None else (at, ring)
+
+    async def sleep(self, ms: int) -> None:
+        end = self._now + ms
+        while True:
+            for finish in self.before_moving:
+                finish()
+            await asyncio.sleep(0)  # This lets signals be handled.
+            goal = min(end, self._now + (self.longest_stride or ms))
+            if self._alarm and self._alarm[0] <= goal:
+                (at, ring), self._alarm = self._alarm, None
+                self._now = max(self._now, at)
+                ring()
+            else:
+                self._now = goal
+                if goal == end:
+                    return
+
+
 class SimulatedTower:
-    """The box reads and writes it as a port. It is silent until it is switched on."""
+    """The real sender, behind a serial port in memory. It is silent until `on` is set."""
 
     def __init__(self, now: Callable[[], int]) -> None:
         self.sender = Sender(token_hex(4))
@@ -19,7 +52,7 @@ class SimulatedTower:
         self._listening = self._closed = False
 
     def send_what_is_due(self) -> bool:
-        """Returns once the box has taken it in, and says whether there was anything."""
+        """Send any message that is due, wait for the box to read it, and say if there was one."""
         with self._changed:
             data = self.sender.poll(self._now()) if self.on else b""
             if data:

@@ -1,6 +1,7 @@
-"""The daemon in a simulated box, and hands to press its buttons."""
+"""Builds the daemon on simulated parts, and offers methods to press its buttons."""
 
 import asyncio
+import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,9 +26,8 @@ from pi_app.devices.mock_pins import MockPins
 from pi_app.rules.game import Game
 from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import Faces
-from pi_app.sim.chips import Chip, chip_for
-from pi_app.sim.clock import SimulatedClock
-from pi_app.sim.tower import SimulatedTower
+from pi_app.sim.controllers import ControllerModel, model_for
+from pi_app.sim.parts import SimulatedClock, SimulatedTower
 from pi_app.system.clock import Clock
 from pi_app.tower.sender import HEARTBEAT_MS
 
@@ -40,14 +40,16 @@ DISPLAYS = {
     for name in ([driver] if size == kind.sizes[0] else []) + [f"{driver}:{size}"]
 }
 
+LOOPBACK = "127.0.0.1"
 
-class Box(Struct, frozen=True):
+
+class SimulatedBox(Struct, frozen=True):
     daemon: Daemon
     clock: Clock
     pins: MockPins
-    chips: tuple[Chip, ...]
-    tower: SimulatedTower | None = None  # None where the port is real, or switched off
-    link: str = ""  # opens the page, and pairs with it
+    chips: tuple[ControllerModel, ...]
+    tower: SimulatedTower | None = None  # This is None if the port is real or switched off.
+    link: str = ""  # This address opens the page and pairs with it.
 
     @property
     def game(self) -> Game | None:
@@ -72,14 +74,14 @@ class Box(Struct, frozen=True):
         await self.clock.sleep(rest)
 
     async def throw(self, faces: Faces, sure: bool = True, again: bool = False) -> None:
-        """The first one plugs the tower in."""
+        """Send a throw from the tower, switching the tower on if this is the first."""
         if self.tower is None:
             raise Refused("the configuration leaves no room for a simulated tower")
         if not self.tower.on:
             if (latest := self.daemon.state.saved.thrown) and latest.id:
                 self.tower.sender.recall(latest.id, latest.mark)
             self.tower.on = True
-            self._beat()
+            self._send_heartbeats()
         self.drain()
         (self.tower.sender.reread if again else self.tower.sender.throw)(
             faces, sure, self.clock.now()
@@ -92,12 +94,12 @@ class Box(Struct, frozen=True):
         while self.tower and self.tower.send_what_is_due():
             self.daemon.drain()
 
-    def _beat(self) -> None:
+    def _send_heartbeats(self) -> None:
         if isinstance(self.clock, SimulatedClock):
             self.clock.longest_stride = 2 * HEARTBEAT_MS
         elif self.tower:
             self.tower.send_what_is_due()
-            asyncio.get_running_loop().call_later(HEARTBEAT_MS / 4000, self._beat)
+            asyncio.get_running_loop().call_later(HEARTBEAT_MS / 4000, self._send_heartbeats)
 
 
 @contextmanager
@@ -107,15 +109,15 @@ def open_box(
     clock: Clock,
     players: tuple[str, ...] = (),
     host: str | None = None,
-) -> Iterator[Box]:
-    """A tower's port that the configuration names is really opened, if the clock is real too."""
+) -> Iterator[SimulatedBox]:
+    """Start the daemon. If the clock is real, a tower's port in `config` is really opened."""
     pins = MockPins(config)
-    chips = {display: chip_for(display) for display in config.displays}
+    chips = {display: model_for(display) for display in config.displays}
     real_port = config.tower.port and not isinstance(clock, SimulatedClock)
     tower = SimulatedTower(clock.now) if config.tower.enabled and not real_port else None
     hardware = Hardware(pins.factory, chips.__getitem__, tower)
     with Daemon(config, state_dir, hardware, clock, players, host) as daemon:
-        box = Box(daemon, clock, pins, tuple(chips.values()), tower)
+        box = SimulatedBox(daemon, clock, pins, tuple(chips.values()), tower)
         if isinstance(clock, SimulatedClock):
             clock.before_moving.append(box.drain)
         box.drain()
@@ -123,7 +125,7 @@ def open_box(
 
 
 def simulated(config: Config, full_panel: bool = True, displays: Sequence[str] = ()) -> Config:
-    """The file's rules, timing and displays, on the reference build's pins, and GPIO1."""
+    """Return `config` with the reference build's controls, and a button for Ralph on GPIO1."""
     config = replace(
         config,
         buttons=ButtonSettings(undo=23, ralph=1, faces=(5, 6, 13, 19, 26, 21))
@@ -140,7 +142,7 @@ def simulated(config: Config, full_panel: bool = True, displays: Sequence[str] =
 
 
 def _wired(displays: list[Display]) -> tuple[Display, ...]:
-    """Two go on I2C if they can, and the rest on SPI."""
+    """Put two of the displays on I2C if they can use it, and the rest on SPI."""
     wired: list[Display] = []
     for display in displays:
         on_spi = sum(other.on_spi for other in wired)
@@ -149,3 +151,25 @@ def _wired(displays: list[Display]) -> tuple[Display, ...]:
         else:
             wired.append(replace(display, bus="spi", chip_select=1 if on_spi else 0))
     return tuple(wired)
+
+
+def with_page(config: Config, port: int | None, wanted: bool) -> Config:
+    """Choose the page's port: the one asked for, or else the usual one, or else any free one."""
+    web = config.web
+    if port is None and not (wanted and web.enabled):
+        return replace(config, web=replace(web, enabled=False))
+    try:
+        socket.create_server((LOOPBACK, web.port if port is None else port)).close()
+    except OSError as error:
+        if port is not None:
+            reason = str(error.strerror).partition(" (")[0]
+            raise Refused(f"cannot listen on port {port}: {reason}") from None
+        port = 0
+    return replace(config, web=replace(web, enabled=True, port=web.port if port is None else port))
+
+
+async def pairing_link(box: SimulatedBox) -> str | None:
+    """Return a link that pairs as it opens, since whoever runs the simulator is a player."""
+    started = box.daemon.phones.started
+    page = await asyncio.wrap_future(started) if started else None
+    return page.link_for(page.invite(lasting=True)) if page else None
