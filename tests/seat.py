@@ -57,8 +57,8 @@ class Seat:
 
     def with_ralph(self):
         self.ralph = ralph
-        counsel = self.state.counsel
-        return self.send(counsel and Advised(counsel.question, ralph(counsel.question)))
+        pending = self.state.ralph
+        return self.send(pending and Advised(pending.question, ralph(pending.question)))
 
     def wait(self, ms):
         end = self.now + ms

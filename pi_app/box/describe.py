@@ -1,10 +1,8 @@
-"""The table as a view."""
+"""Turns the box's state into a view."""
 
 from pi_app.box.describe_turn import turn_view
-from pi_app.box.keeping import preview
 from pi_app.box.menus import self_test
 from pi_app.box.news import quarters
-from pi_app.box.ralph.seat import is_up
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.gamelog.entries import BRIGHTEST
@@ -33,7 +31,7 @@ def view_of(box: BoxState) -> View:
         since=box.touched,
         notice=box.notice if box.now < box.notice_until else None,
         latest_notice=box.notice,
-        notice_since=box.notice_since if box.notice else 0,
+        notice_since=box.notice.since if box.notice else 0,
         bar=_bar(box),
         warnings=_warnings(box),
         light=_light(box),
@@ -72,18 +70,18 @@ def _result(game: Game) -> ResultView:
 
 
 def _bar(box: BoxState) -> Bar | None:
-    for held in box.held.values():
+    for held in box.gestures.held.values():
         start = held.since + box.panel.timing.tap_ms
-        if held.long and held.long.label and not held.spent and box.now >= start:
-            return Bar(held.long.label, start, held.since + held.long.after)
+        if held.long and not (held.long.every or held.spent or held.repeats) and box.now >= start:
+            return Bar(held.long.name, start, held.since + held.long.after)
     return None
 
 
 def _warnings(box: BoxState) -> tuple[str, ...]:
-    saving = box.saving
-    late = saving.turn_end is not None and box.now >= saving.patience_ends
-    warnings = ["not saved"] if saving.failing or late else []
-    warnings += (f"{button.label} stuck" for button, held in box.held.items() if held.stuck)
+    warnings = ["not saved"] if box.saving.is_behind(box.now) else []
+    warnings += (
+        f"{button.label} stuck" for button, held in box.gestures.held.items() if held.stuck
+    )
     if box.tower.hello and not box.tower_ready:
         warnings.append("tower blind" if box.now < box.tower.silent_at else "no tower")
     return (*warnings, *(trouble.warning for trouble in box.troubles))
@@ -105,12 +103,12 @@ def _lamps(box: BoxState) -> frozenset[Button]:
         return frozenset((Button.KEEP, Button.HOLD, Button.NEXT))
     if box.game.over:
         return frozenset((Button.KEEP,))
-    if is_up(box.game):
+    if box.game.ralph_is_up:
         return frozenset()
-    game, problem = preview(box)
+    game, problem = box.preview
     can_hold = problem is None and why_not_hold(game) is None
     lit = {
-        Button.KEEP: bool(box.typed) and problem is None,
+        Button.KEEP: bool(box.entry.typed) and problem is None,
         Button.HOLD: can_hold,
         Button.NEXT: is_lost(game),
     }

@@ -3,11 +3,8 @@
 from collections import Counter
 from math import ceil
 
-from pi_app.box.keeping import chosen_faces, overrules, preview
-from pi_app.box.playing import SMALL_STEP
-from pi_app.box.ralph import words
-from pi_app.box.ralph.asking import advice_on_chosen, hold_ends_it
-from pi_app.box.ralph.seat import is_up
+from pi_app.box.play import SMALL_STEP
+from pi_app.box.ralph import advice_on_chosen, hold_ends_it
 from pi_app.box.state import BoxState
 from pi_app.box.throws import passes_by_throw
 from pi_app.odds.advice import Advice
@@ -23,12 +20,13 @@ from pi_app.rules.scoring import (
     triple_points,
     worth,
 )
+from pi_app.view import advice as words
 from pi_app.view.model import DiceView, Legend, Line, TurnView
 
 
 def turn_view(box: BoxState) -> TurnView:
-    game, problem = preview(box)
-    begun = box.game.turn.begun or bool(box.typed)
+    game, problem = box.preview
+    begun = box.game.turn.begun or bool(box.entry.typed)
     points, needs = game.turn.points, game.needs
     return TurnView(
         name=game.player.name,
@@ -38,15 +36,15 @@ def turn_view(box: BoxState) -> TurnView:
         needs=needs - points if needs and needs > points else None,
         dice=_dice(box) if begun else None,
         lines=tuple(_during(box, game, problem) if begun else _before(box)),
-        legend=() if begun or is_up(game) else _legend(box),
+        legend=() if begun or game.ralph_is_up else _legend(box),
     )
 
 
 def _dice(box: BoxState) -> DiceView | None:
-    turn, chosen = box.game.turn, chosen_faces(box)
+    turn, chosen = box.game.turn, box.chosen
     if turn.tallied and not (chosen or turn.roll):
         return None
-    roll = () if overrules(box) else turn.roll
+    roll = () if box.entry.overrules(box.game) else turn.roll
     rolled = tuple(sorted((Counter(roll) - Counter(chosen)).elements()))
     kept = turn.kept[: DICE - len(chosen)]  # too many typed: show what is wrong
     rolled = rolled[: DICE - len(kept) - len(chosen)]
@@ -74,8 +72,8 @@ def _before(box: BoxState) -> list[Line]:
 
 
 def _during(box: BoxState, game: Game, problem: str | None) -> list[Line]:
-    if box.waiting:
-        dice = spelt(box.waiting.faces).replace(" ", "") + "?" * (not box.waiting.sure)
+    if box.entry.waiting:
+        dice = spelt(box.entry.waiting.faces).replace(" ", "") + "?" * (not box.entry.waiting.sure)
         waits = Line(f"{dice} waits", urgent=True)
         if why_not_hold(game):
             return [waits, Line("for NEXT", urgent=True)]
@@ -85,9 +83,9 @@ def _during(box: BoxState, game: Game, problem: str | None) -> list[Line]:
         return [Line(problem), *_hint(box)]
     if is_lost(game):
         return _lost(box, game)
-    combination = _spelt_out(box.typed, game)
+    combination = _spelt_out(box.entry.typed, game)
     warning = [Line(combination, urgent=True)] if combination else []
-    if box.game.turn.roll and not box.typed:
+    if box.game.turn.roll and not box.entry.typed:
         warning = _about_the_throw(box, game)
     rolls = _rolls(game, thrown=bool(box.game.turn.roll))
     return [*warning, *rolls, *_outlook(box, game), *_chance(box, game), *_hint(box)]
@@ -95,7 +93,7 @@ def _during(box: BoxState, game: Game, problem: str | None) -> list[Line]:
 
 def _lost(box: BoxState, game: Game) -> list[Line]:
     word = "short" if not game.turn.bust else "BUST?" if box.saved.log.unsure else "BUST"
-    if is_up(game):
+    if game.ralph_is_up:
         return [Line(word, urgent=True)]
     thrown = box.tower_ready and bool(box.game.turn.roll) and word != "BUST?"
     if thrown and passes_by_throw(game):
@@ -109,21 +107,21 @@ def _lost(box: BoxState, game: Game) -> list[Line]:
 def _about_the_throw(box: BoxState, game: Game) -> list[Line]:
     if box.saved.log.unsure:
         return [Line("Read right?", urgent=True)]
-    if game.turn.hot and not (why_not_hold(game) or is_up(game)):
+    if game.turn.hot and not (why_not_hold(game) or game.ralph_is_up):
         return [Line("HOLD, or throw on", urgent=True)]
     return []
 
 
 def _hint(box: BoxState) -> list[Line]:
     advice = box.advice
-    if not (advice and box.saved.preferences.hints) or is_up(box.game):
+    if not (advice and box.saved.preferences.hints) or box.game.ralph_is_up:
         return []
     return [Line(f"Ralph: {words.verdict(advice)}", urgent=True)]
 
 
 def _chance(box: BoxState, game: Game) -> list[Line]:
     """The line is there before his answer is, so that the board does not jump."""
-    advice, failed = box.advice, box.counsel and box.counsel.answered and not box.advice
+    advice, failed = box.advice, box.ralph and box.ralph.answered and not box.advice
     won = len(game.to_play) == 1 and game.turn.points >= (game.needs or 0)
     if game.phase is not Phase.FINAL or won or failed:
         return []

@@ -1,4 +1,4 @@
-"""What goes into `step`, and what comes out."""
+"""What goes into `step` (an `Input`), and what comes out of it (an `Effect`)."""
 
 from enum import Enum, StrEnum, auto
 
@@ -15,22 +15,26 @@ from pi_app.view.model import PairingCode
 
 
 class Edge(Struct, frozen=True):
-    """A pin changed, bounce and all."""
+    """A button's pin changed. It has not been debounced."""
 
     button: Button
     down: bool
 
 
 class Turned(Struct, frozen=True):
-    clicks: int  # of the knob, clockwise
+    """The knob turned by this many clicks, clockwise."""
+
+    clicks: int
 
 
 class Saved(Struct, frozen=True):
+    """Every row up to this revision is on disk."""
+
     revision: int
 
 
 class SaveFailed(Struct, frozen=True):
-    pass
+    """The disk refused a save, which will be tried again."""
 
 
 class AskRalph(Struct, frozen=True):
@@ -39,47 +43,65 @@ class AskRalph(Struct, frozen=True):
 
 
 class Advised(Struct, frozen=True):
+    """Ralph has answered a question, or with None, has failed to."""
+
     question: AskRalph
-    advice: Advice | None  # None if Ralph failed
+    advice: Advice | None
 
 
 class Requested(Struct, frozen=True):
-    """By a phone that had seen this revision."""
+    """A phone that had seen this revision asks for a change. `Answered` quotes the ticket."""
 
     ticket: int
     request: Request
     revision: int
 
 
-class Served(Struct, frozen=True):
-    """The page is up."""
+class PageServed(Struct, frozen=True):
+    """The web page is up, and somebody may be watching it."""
 
     watched: bool
 
 
-class Late(Struct, frozen=True):
-    """A game has ended past bedtime."""
-
-
-class Trouble(Struct, frozen=True):
-    """Something about the box itself that whoever sits at it must be told."""
+class Reminder(Struct, frozen=True):
+    """A text to show between games, at a time or before the rematch if that is sooner."""
 
     title: str
     text: str
-    warning: str = ""  # two words that stay on the board
+    at: int
+    mark: int  # It is dropped if play moves on from this `SavedState.mark`.
+
+
+class Trouble(Struct, frozen=True):
+    """A fault of the box itself, which the people at the table must be told of."""
+
+    title: str
+    text: str
+    warning: str = ""  # These two words stay on the display.
 
 
 class SelfTest(Struct, frozen=True):
-    pass
+    """The builder wants to test the buttons and displays."""
 
 
-PageEvent = PairingCode | Ledger | Late | Trouble | SelfTest  # each opens a page
+PageEvent = PairingCode | Ledger | Reminder | Trouble | SelfTest  # Each opens a menu page.
 Input = (
-    Edge | Turned | Saved | SaveFailed | Hello | Throw | Advised | Requested | Served | PageEvent
+    Edge
+    | Turned
+    | Saved
+    | SaveFailed
+    | Hello
+    | Throw
+    | Advised
+    | Requested
+    | PageServed
+    | PageEvent
 )
 
 
 class Save(Struct, frozen=True):
+    """The rows of one press, to be stored together or not at all."""
+
     rows: tuple[Row, ...]
 
 
@@ -99,6 +121,8 @@ class Answered(Struct, frozen=True):
 
 
 class Command(Enum):
+    """A job for the daemon that a menu item asks for."""
+
     INVITE = auto()
     UNPAIR = auto()
     COUNT_TONIGHT = auto()

@@ -1,83 +1,193 @@
-"""Which move a tap, a long press or a click of the knob stands for just now."""
+"""Which transition a tap, a long press or a click of the knob makes just now.
 
+Face keys and long presses act while the button is still down, before anyone can know that it is
+stuck. So each of them is bound with the way to reverse it, which runs if the button stays down.
+"""
+
+from collections.abc import Callable
 from functools import partial
 
-from pi_app.box import playing
-from pi_app.box.menus import navigation, ralph, self_test
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_app.box import play
+from pi_app.box.menus import advice, self_test, widgets
 from pi_app.box.menus.main import open_menu
-from pi_app.box.menus.pages import Adder
-from pi_app.box.state import BoxState, LongPress, Move
+from pi_app.box.play import commit, perform
+from pi_app.box.state import BoxState, Transition
 from pi_app.buttons.button import Button
+from pi_app.buttons.gestures import Gesture, HeldButton, LongPress
+from pi_app.gamelog import commands
+from pi_app.view.model import News
 
-_IN_PLAY: dict[Button, Move] = {
-    Button.KEEP: playing.tap_keep,
-    Button.HOLD: playing.tap_hold,
-    Button.KNOB: playing.tap_hold,
-    Button.NEXT: playing.tap_next,
-    Button.UNDO: playing.undo,
-    Button.RALPH: ralph.ask,
+_IN_PLAY: dict[Button, Transition] = {
+    Button.KEEP: play.tap_keep,
+    Button.HOLD: play.tap_hold,
+    Button.KNOB: play.tap_hold,
+    Button.NEXT: play.tap_next,
+    Button.UNDO: play.undo,
+    Button.RALPH: advice.ask,
 }
-_IN_MENU: dict[Button, Move] = {
-    Button.KEEP: navigation.choose,
-    Button.KNOB: navigation.choose,
-    Button.HOLD: navigation.back,
-    Button.UNDO: navigation.back,
-    Button.NEXT: navigation.forwards,
-    Button.RALPH: ralph.ask,
+_IN_MENU: dict[Button, Transition] = {
+    Button.KEEP: widgets.choose,
+    Button.KNOB: widgets.choose,
+    Button.HOLD: widgets.back,
+    Button.UNDO: widgets.back,
+    Button.NEXT: widgets.forwards,
+    Button.RALPH: advice.ask,
 }
 
 
-def tap(box: BoxState, button: Button, since: int) -> Move:
+class _Binding(Struct, frozen=True):
+    """What a button does while it is down."""
+
+    act: Transition
+    reverse: Callable[[BoxState, BoxState], BoxState]  # It takes the state before the act, and now.
+    long: LongPress | None = None
+
+
+def take_gesture(box: BoxState) -> BoxState:
+    """Carry out the gesture that has fallen due."""
+    gestures, gesture, held = box.gestures.advance(box.now)
+    box, button = replace(box, gestures=gestures), held.button
+    match gesture:
+        case Gesture.DOWN:
+            return _pressed(replace(box, guards=box.guards.with_reversals(button)), button)
+        case Gesture.CROWDED:
+            box = replace(box, guards=box.guards.with_reversals(button))
+            return box.woken().refuse("One button at a time")
+        case Gesture.TAP:
+            return perform(box.woken(), _tap(box, held))
+        case Gesture.LONG:
+            return _kept_down(box, held)
+        case Gesture.CUT_SHORT if held.long:
+            hint = f"Tap {button.label}, or keep it down: {held.long.name}"
+            return perform(box.woken(), lambda box: box.say(hint))
+        case Gesture.STUCK:
+            return stuck(box, button)
+    return box
+
+
+def turn_knob(box: BoxState, clicks: int) -> BoxState:
+    asleep, box = box.now >= box.blanks_at, box.woken()
+    for _ in range(0 if asleep else abs(clicks)):
+        if self_test.is_on(box):
+            box = perform(box, partial(self_test.turned, clockwise=clicks > 0))
+        else:
+            turn = widgets.turn_knob if box.menu else play.turn_knob
+            box = perform(box, partial(turn, clockwise=clicks > 0))
+    return box
+
+
+def stuck(box: BoxState, button: Button) -> BoxState:
+    for reverse in reversed(box.guards.reversals.get(button, ())):
+        box = reverse(box)
+    return commit(box).refuse(f"{button.label} is stuck down")
+
+
+def _pressed(box: BoxState, button: Button) -> BoxState:
+    ignored = box.now >= box.blanks_at or (button is Button.KEEP and box.now < box.guards.keep_from)
+    if ignored or button.face:
+        box = replace(box.woken(), gestures=box.gestures.spend(button))
+        return box if ignored else _act_while_down(box, button, _face(box, button))
+    binding = _long_press(box, button)
+    return replace(
+        box.woken(), gestures=box.gestures.arm(button, binding.long if binding else None)
+    )
+
+
+def _kept_down(box: BoxState, held: HeldButton) -> BoxState:
+    binding = _long_press(box, held.button)
+    if binding is None or binding.long != held.long:
+        # Faces were typed, or the menu closed, while the button was down. So it is a tap.
+        return replace(box, gestures=box.gestures.disarm(held))
+    return _act_while_down(box.woken(), held.button, binding)
+
+
+def _act_while_down(box: BoxState, button: Button, binding: _Binding) -> BoxState:
+    after = perform(box, binding.act)
+    if after.notice and after.notice.news is News.REFUSAL:
+        return replace(after, gestures=after.gestures.spend(button))
+    # The state that is kept for the reversal must not hold on to the ones before it.
+    before = replace(box, guards=replace(box.guards, reversals={}))
+    earlier, reverse = box.guards.reversals[button], partial(binding.reverse, before)
+    return replace(after, guards=after.guards.with_reversals(button, *earlier, reverse))
+
+
+def _tap(box: BoxState, held: HeldButton) -> Transition:
     if self_test.is_on(box):
-        return partial(self_test.pressed, button=button)
-    if face := button.face:
-        return partial(navigation.type_digit if box.menu else playing.type_face, face=face)
+        return partial(self_test.pressed, button=held.button)
     if box.menu:
-        return _IN_MENU[button]
-    if since <= box.forgiven.get(button, -1):
-        return _habit
-    return _IN_PLAY[button]
+        return _IN_MENU[held.button]
+    if held.since <= box.guards.habits.get(held.button, -1):
+        # The tap clears the notice. If that has gone, it says why nothing happened.
+        cleared = box.now < box.notice_until
+        return lambda box: box if cleared else box.say("The dice have passed already")
+    if held.button is Button.KEEP and widgets.reminder_due(box) is not None:
+        return widgets.remind
+    return _IN_PLAY[held.button]
 
 
-def long_press(box: BoxState, button: Button) -> LongPress | None:
-    """None where the button is a tap however long it is down."""
-    if self_test.is_on(box) and button is not Button.HOLD:
-        return None
-    return _long_in_menu(box, button) if box.menu else _long_in_play(box, button)
-
-
-def click(box: BoxState, clockwise: bool) -> Move:
+def _face(box: BoxState, button: Button) -> _Binding:
     if self_test.is_on(box):
-        return partial(self_test.turned, clockwise=clockwise)
+        return _Binding(partial(self_test.pressed, button=button), _restore_menu)
     if box.menu:
-        return partial(navigation.turn, clicks=1 if clockwise else -1)
-    return playing.click_up if clockwise else playing.click_down
+        return _Binding(partial(widgets.type_digit, face=int(button)), _restore_menu)
+    return _Binding(partial(play.type_face, face=int(button)), _untype)
 
 
-def _long_in_play(box: BoxState, button: Button) -> LongPress | None:
-    timing, game = box.panel.timing, box.game
+def _long_press(box: BoxState, button: Button) -> _Binding | None:
+    timing, entry = box.panel.timing, box.entry
+    if box.menu:
+        return None if self_test.is_on(box) and button is not Button.HOLD else _in_menu(box, button)
     match button:
-        case Button.KEEP if not (box.typed or box.waiting or game.turn.roll or game.over):
-            return LongPress(playing.long_keep, timing.tap_ms, timing.repeat_ms)
+        case Button.KEEP if not (
+            entry.typed or entry.waiting or box.game.turn.roll or box.game.over
+        ):
+            adding = LongPress("add", timing.tap_ms, timing.repeat_ms)
+            return _Binding(play.long_keep, _take_back, adding)
         case Button.HOLD | Button.KNOB:
-            return LongPress(open_menu, timing.menu_ms, label="menu")
+            return _Binding(open_menu, _restore_menu, LongPress("menu", timing.menu_ms))
         case Button.NEXT:
-            return LongPress(playing.undo, timing.undo_ms, label="undo")
+            return _Binding(play.undo, _redo, LongPress("undo", timing.undo_ms))
     return None
 
 
-def _long_in_menu(box: BoxState, button: Button) -> LongPress | None:
+def _in_menu(box: BoxState, button: Button) -> _Binding | None:
     timing, page = box.panel.timing, box.menu[-1]
+    repeating = LongPress("repeat", timing.tap_ms, timing.scroll_ms)
     match button:
         case Button.NEXT:
-            return LongPress(navigation.backwards, timing.tap_ms, timing.scroll_ms)
-        case Button.KEEP if isinstance(page, Adder) and page.step:
-            return LongPress(navigation.choose, timing.tap_ms, timing.scroll_ms)
+            return _Binding(widgets.backwards, _restore_menu, repeating)
+        case Button.KEEP if isinstance(page, widgets.PointsPage) and page.step:
+            return _Binding(widgets.choose, _restore_menu, repeating)
         case Button.HOLD if box.saved.game:
-            return LongPress(navigation.close, timing.menu_ms, label="game")
+            return _Binding(widgets.close, _restore_menu, LongPress("game", timing.menu_ms))
     return None
 
 
-def _habit(box: BoxState) -> BoxState:
-    """It clears the notice; or if that has gone by itself, says why nothing happened."""
-    return box if box.now < box.notice_until else box.say("The dice have passed already")
+# Each reversal leaves alone whatever somebody has done on top of the stuck button's act.
+
+
+def _restore_menu(before: BoxState, box: BoxState) -> BoxState:
+    return replace(box, menu=before.menu) if box.saved.revision == before.saved.revision else box
+
+
+def _untype(before: BoxState, box: BoxState) -> BoxState:
+    was, typed = before.entry.typed, box.entry.typed
+    if box.saved.revision != before.saved.revision or typed[: len(was)] != was:
+        return box
+    return box.entering(box.entry.typing(was + typed[len(was) + 1 :]))
+
+
+def _take_back(before: BoxState, box: BoxState) -> BoxState:
+    on_top = box.saved.log.press.number == before.saved.revision + 1
+    return box.with_saved(commands.undo(box.saved)) if on_top else box
+
+
+def _redo(before: BoxState, box: BoxState) -> BoxState:
+    if box.saved.revision == before.saved.revision:
+        return box.entering(before.entry)
+    if box.saved.latest_press != before.saved.revision + 1 or before.entry.typed:
+        return box
+    return replace(box, saved=commands.redo(box.saved, before.saved), entry=before.entry)

@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from pi_app.box.events import Sound
-from pi_app.box.ralph.seat import is_up
+from pi_app.gamelog.log import GameLog, Press
+from pi_app.rules.actions import Add, Hold, Next, Roll, Score, Undo
 from pi_app.rules.game import Game, PastTurn, Phase
+from pi_app.rules.notation import write_action
 from pi_app.rules.referee import why_not_hold
 from pi_app.rules.refusal import count
-from pi_app.rules.scoring import STRAIGHT, STRAIGHT_POINTS, Faces
+from pi_app.rules.scoring import STRAIGHT, STRAIGHT_POINTS, Faces, spelt
 from pi_app.view.model import Line, News, Notice
 
 SOUNDS = {
@@ -28,7 +30,7 @@ def news_of(before: Game, after: Game, kept: Faces, verb: str = "roll all six") 
         return _straight(after)
     if after.turn.hot and kept:
         advice = f"must {verb}" if why_not_hold(after) else f"HOLD, or {verb}"
-        last = Line("for {}", after.player.name) if is_up(after) else Line(advice)
+        last = Line("for {}", after.player.name) if after.ralph_is_up else Line(advice)
         lines = Line(f"+{after.turn.points} so far"), last
         return Notice(News.HOT_DICE, "HOT DICE!", lines, tuple(sorted(before.turn.kept + kept)))
     return None
@@ -36,6 +38,12 @@ def news_of(before: Game, after: Game, kept: Faces, verb: str = "roll all six") 
 
 def bust(name: str, lost: int) -> Notice:
     return Notice(News.BUST, "BUST", (Line(f"{{}} lost {lost}" if lost else "{} gets 0", name),))
+
+
+def undone(log: GameLog) -> Notice:
+    """Say what an undo made now would take back."""
+    what = Line("back to the last game") if log.untouched else _in_words(log.press)
+    return Notice(News.NOTE, "UNDONE", (what,))
 
 
 def quarters(number: int) -> str:
@@ -92,3 +100,20 @@ def _coins(before: Game, turn: PastTurn, name: str = "") -> list[Line]:
         return [Line(f"{who}gives back {quarters(turn.given_back)}", name)]
     collected = (turn.straights - before.turn.straights) * before.straight_wins
     return [Line(f"{who}collects {quarters(collected)}", name)] if collected else []
+
+
+def _in_words(press: Press) -> Line:
+    game = press.record.game
+    match press.actions:
+        case [*_, Hold() | Next()] | [*_, Hold() | Next(), Roll()] if game.last:
+            outcome = f"+{game.last.banked}" if game.last.banked else "bust"
+            return Line(f"{{}} {outcome}", game.players[game.last.seat].name)
+        case [Undo()] | [Undo(), Add()]:
+            return Line("-5")
+        case [Add(points)]:
+            return Line(f"+{points}")
+        case [*_, Roll(faces)]:
+            return Line(f"throw {spelt(faces)}")
+        case [Score(), *_]:
+            return Line("the correction")
+    return Line(write_action(press.actions[-1]))

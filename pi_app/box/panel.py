@@ -1,4 +1,4 @@
-"""The buttons that a box may have, and the settings that give them their feel."""
+"""What the box is built with, and the settings that give its buttons their feel."""
 
 from typing import Annotated
 
@@ -7,30 +7,32 @@ from msgspec import Meta, Struct
 from pi_app.buttons.button import Button
 from pi_app.history.coin import Coin
 
-_Flick = Annotated[int, Meta(ge=0, le=100)]
-_Moment = Annotated[int, Meta(ge=100, le=5000)]
-_Pause = Annotated[int, Meta(ge=0, le=10_000)]
+_ShortMs = Annotated[int, Meta(ge=0, le=100)]
+_PressMs = Annotated[int, Meta(ge=100, le=5000)]
+_GuardMs = Annotated[int, Meta(ge=0, le=10_000)]
 _Seconds = Annotated[int, Meta(ge=10, le=86_400)]
 
 
 class Timing(Struct, frozen=True):
-    debounce_ms: _Flick = 25  # a little over the 20 ms for which a switch may bounce
-    together_ms: _Flick = 50
-    tap_ms: _Moment = 600
-    repeat_ms: _Moment = 500
-    menu_ms: _Moment = 1200
-    undo_ms: _Moment = 1200
-    scroll_ms: _Moment = 250
-    habit_ms: _Pause = 3000
-    rematch_ms: _Pause = 1000
-    notice_ms: _Moment = 2500
-    ralph_ms: _Moment = 1800
+    debounce_ms: _ShortMs = 25  # A switch may bounce for 20 ms.
+    together_ms: _ShortMs = 50
+    tap_ms: _PressMs = 600
+    repeat_ms: _PressMs = 500
+    menu_ms: _PressMs = 1200
+    undo_ms: _PressMs = 1200
+    scroll_ms: _PressMs = 250
+    habit_ms: _GuardMs = 3000
+    rematch_ms: _GuardMs = 1000
+    notice_ms: _PressMs = 2500
+    ralph_ms: _PressMs = 1800
     stuck_ms: Annotated[int, Meta(ge=6000, le=60_000)] = 10_000
     dim_s: _Seconds = 120
     blank_s: _Seconds = 600
 
 
 class Panel(Struct, frozen=True):
+    """All that is fixed for as long as the daemon runs."""
+
     timing: Timing = Timing()
     face_keys: bool = False
     buzzer: bool = False
@@ -38,3 +40,4 @@ class Panel(Struct, frozen=True):
     buttons: tuple[Button, ...] = (Button.KEEP, Button.HOLD, Button.NEXT)
     knob: bool = False
     coin: Coin = Coin()
+    luck: int = 0  # This random number seeds Ralph's dice, if none has been saved yet.

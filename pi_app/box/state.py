@@ -1,4 +1,7 @@
-"""All that the box knows at one moment."""
+"""All that the box knows at one moment: `BoxState`, and the small values that it is made of.
+
+Each small value has its own transitions, and callers change it only through them.
+"""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -6,103 +9,119 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.box.debounce import Switch
-from pi_app.box.events import AskRalph, Effect, Served, Sound, Trouble
+from pi_app.box.entry import TurnEntry
+from pi_app.box.events import AskRalph, Effect, PageServed, Reminder, Sound, Trouble
 from pi_app.box.panel import Panel
 from pi_app.buttons.button import Button
+from pi_app.buttons.gestures import Gestures
 from pi_app.gamelog.saved import SavedState
 from pi_app.odds.advice import Advice
 from pi_app.rules.game import Game
 from pi_app.rules.scoring import Faces
-from pi_app.tower.messages import Hello, Throw, ThrowId
-from pi_app.tower.sender import SILENCE_MS
+from pi_app.tower.receiver import Receiver
 from pi_app.view.model import Line, News, Notice, PageView
 
-Move = Callable[["BoxState"], "BoxState"]
+Transition = Callable[["BoxState"], "BoxState"]
+
+_SAVE_WAIT_MS = 1000
 
 
-class Page(Protocol):
-    """One page of a menu."""
-
-    def moved(self, steps: int) -> "Page": ...
-    def turned(self, clicks: int) -> "Page": ...
+class MenuPage(Protocol):
+    def moved(self, steps: int) -> "MenuPage": ...
+    def turned(self, clicks: int) -> "MenuPage": ...
     def choose(self, box: "BoxState") -> "BoxState": ...
     def back(self, box: "BoxState") -> "BoxState": ...
     def view(self) -> PageView: ...
 
 
-class LongPress(Struct, frozen=True):
-    move: Move
-    after: int
-    every: int | None = None
-    label: str = ""  # shown with a filling bar
-
-
-class Held(Struct, frozen=True):
-    """A button that is down."""
-
-    since: int
-    long: LongPress | None = None
-    beats: int = 0  # how often the long press has acted
-    spent: bool = False  # it will do nothing more, on release either
-    stuck: bool = False
-    reversals: tuple[Move, ...] = ()  # should it turn out to be stuck
-
-
 class Saving(Struct, frozen=True):
+    """How far the disk is behind. A turn's end is shown once it is saved, or else is marked."""
+
     failing: bool = False
-    turn_end: int | None = None  # the revision of a turn's end that is not on disk yet
-    patience_ends: int = 0
+    turn_end: int | None = None  # This is the revision of a turn's end that is not on disk yet.
+    wait_until: int = 0
+
+    def awaiting(self, revision: int, now: int) -> "Saving":
+        until = now + _SAVE_WAIT_MS if self.turn_end is None else self.wait_until
+        return Saving(self.failing, revision, until)
+
+    def saved(self, revision: int) -> "Saving":
+        return replace(self, failing=False) if revision < (self.turn_end or 0) else Saving()
+
+    def failed(self) -> "Saving":
+        return replace(self, failing=True)
+
+    def delays_frame(self, now: int) -> bool:
+        return self.turn_end is not None and not self.is_behind(now)
+
+    def is_behind(self, now: int) -> bool:
+        return self.failing or (self.turn_end is not None and now >= self.wait_until)
 
 
-class Tower(Struct, frozen=True):
-    hello: Hello | None = None  # the latest; None if there is no tower to miss
-    heard: int = 0
-    told: int | None = None  # the mark that it was last sent
-    latest: ThrowId | None = None  # dealt with
-    saving: int | None = None  # the revision that must be on disk before that is acknowledged
+class Guards(Struct, frozen=True):
+    """What keeps a slip of the finger, or a stuck button, from counting."""
 
-    @property
-    def silent_at(self) -> int:
-        return self.heard + SILENCE_MS if self.hello else 0
+    habits: dict[Button, int] = {}  # Until these times, a tap of each is taken for habit.
+    keep_from: int = 0  # KEEP is ignored until this time.
+    reversals: dict[Button, tuple[Transition, ...]] = {}  # These run if the button is stuck.
+
+    def with_habit(self, buttons: tuple[Button, ...], until: int) -> "Guards":
+        return replace(self, habits=self.habits | dict.fromkeys(buttons, until))
+
+    def without_habits(self) -> "Guards":
+        return replace(self, habits={})
+
+    def ignoring_keep(self, until: int) -> "Guards":
+        return replace(self, keep_from=until)
+
+    def with_reversals(self, button: Button, *reversals: Transition) -> "Guards":
+        return replace(self, reversals=self.reversals | {button: reversals})
 
 
 class PendingAdvice(Struct, frozen=True):
-    """The latest question to Ralph."""
+    """The latest question to Ralph, and his answer once it has come."""
 
     question: AskRalph
     since: int
     answered: bool = False
-    advice: Advice | None = None
+    advice: Advice | None = None  # This stays None if he failed.
 
 
 class BoxState(Struct, frozen=True):
+    """Times are milliseconds on a monotonic clock."""
+
     panel: Panel
     saved: SavedState
-    now: int  # milliseconds on a monotonic clock, as are all times here
-    touched: int
-    switches: dict[Button, Switch] = {}
-    held: dict[Button, Held] = {}
-    typed: Faces = ()
-    marked: Faces = ()  # the keep that KEEP has stepped to, of the roll on show
-    waiting: Throw | None = None  # the next player's
-    menu: tuple[Page, ...] = ()  # the open pages, the one on show last
+    now: int
+    touched: int  # This is when somebody last pressed or threw.
+    gestures: Gestures
+    guards: Guards = Guards()
+    entry: TurnEntry = TurnEntry()
+    menu: tuple[MenuPage, ...] = ()  # These are the open pages, with the one on show last.
     notice: Notice | None = None
-    notice_since: int = 0
-    forgiven: dict[Button, int] = {}  # until when a tap of each is taken for habit
-    keep_from: int = 0  # KEEP is ignored until then
     saving: Saving = Saving()
-    tower: Tower = Tower()
-    counsel: PendingAdvice | None = None
-    luck: int = 0  # a random number, should the saved have none yet
-    served: Served | None = None
+    tower: Receiver = Receiver()
+    ralph: PendingAdvice | None = None
+    served: PageServed | None = None
     troubles: tuple[Trouble, ...] = ()
-    bedtime_at: int | None = None  # when its warning appears
-    effects: tuple[Effect, ...] = ()  # gathered during one step
+    reminder: Reminder | None = None
+    effects: tuple[Effect, ...] = ()  # These are gathered during one step.
 
     @property
     def game(self) -> Game:
         return self.saved.log.game
+
+    @property
+    def chosen(self) -> Faces:
+        return self.entry.chosen(self.game)
+
+    @property
+    def preview(self) -> tuple[Game, str | None]:
+        return self.entry.preview(self.saved.log.record)
+
+    @property
+    def advice(self) -> Advice | None:
+        return self.ralph.advice if self.ralph else None
 
     @property
     def dims_at(self) -> int:
@@ -114,31 +133,32 @@ class BoxState(Struct, frozen=True):
 
     @property
     def notice_until(self) -> int:
-        return self.notice_since + self.panel.timing.notice_ms
+        return self.notice.since + self.panel.timing.notice_ms if self.notice else 0
 
     @property
     def frame_waits(self) -> bool:
-        """A turn's end is shown once it is safe on disk, or else late and marked."""
-        saving = self.saving
-        return (
-            saving.turn_end is not None and not saving.failing and self.now < saving.patience_ends
-        )
+        return self.saving.delays_frame(self.now)
 
     @property
     def tower_ready(self) -> bool:
-        tower = self.tower
-        return tower.hello is not None and tower.hello.seeing and self.now < tower.silent_at
+        return self.tower.is_ready(self.now)
 
-    @property
-    def advice(self) -> Advice | None:
-        return self.counsel.advice if self.counsel else None
+    def woken(self) -> "BoxState":
+        return replace(self, touched=self.now)
+
+    def entering(self, entry: TurnEntry) -> "BoxState":
+        return replace(self, entry=entry)
+
+    def with_saved(self, saved: SavedState) -> "BoxState":
+        return replace(self, saved=saved)
 
     def forgive(self, *buttons: Button) -> "BoxState":
-        until = dict.fromkeys(buttons, self.now + self.panel.timing.habit_ms)
-        return replace(self, forgiven=self.forgiven | until)
+        """Take the next tap of these buttons for habit, if it comes soon."""
+        until = self.now + self.panel.timing.habit_ms
+        return replace(self, guards=self.guards.with_habit(buttons, until))
 
     def announce(self, notice: Notice) -> "BoxState":
-        return replace(self, notice=notice, notice_since=self.now)
+        return replace(self, notice=replace(notice, since=self.now))
 
     def say(self, *lines: str, title: str = "") -> "BoxState":
         return self.announce(Notice(News.NOTE, title, tuple(map(Line, lines))))
@@ -147,11 +167,8 @@ class BoxState(Struct, frozen=True):
         refusal = Notice(News.REFUSAL, lines=tuple(map(Line, reason.split("\n"))))
         return self.announce(refusal).sound(Sound.REFUSED)
 
-    def sound(self, sound: Sound) -> "BoxState":
+    def sound(self, sound: Sound = Sound.ACCEPTED) -> "BoxState":
         return self.cause(sound) if self.saved.preferences.sound else self
 
-    def cause(self, effect: Effect) -> "BoxState":
-        return replace(self, effects=(*self.effects, effect))
-
-    def holding(self, button: Button, held: Held) -> "BoxState":
-        return replace(self, held=self.held | {button: held})
+    def cause(self, effect: Effect | None) -> "BoxState":
+        return self if effect is None else replace(self, effects=(*self.effects, effect))

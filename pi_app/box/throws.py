@@ -1,50 +1,93 @@
-"""What a throw means for the game."""
+"""What a throw through the tower means for the game.
+
+The tower reports only the dice that were thrown, so the box works out the rest from their number:
+
+- If a keep from the roll on show leaves that many dice, the best such keep is logged, and then
+  the new roll.
+- Otherwise, six dice are the next player's. A lost turn is passed on at once. A turn that could
+  still be held makes the throw wait for HOLD or NEXT.
+- Any other number is refused, and logs nothing.
+
+A throw is one press. A reread takes that press back and makes it again with the new reading, so
+undo never finds the old one.
+"""
 
 from msgspec.structs import replace
 
-from pi_app.box import moves
+from pi_app.box import play
+from pi_app.box.entry import TurnEntry, best_of_each_size
 from pi_app.box.events import Sound
-from pi_app.box.keeping import best_of_each_size, keeping
 from pi_app.box.news import news_of
-from pi_app.box.playing import check_playable
-from pi_app.box.ralph.seat import is_ralph
-from pi_app.box.rolls import announce_roll
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.gamelog.entries import Thrown, TookBack
 from pi_app.rules.actions import Action, Keep, Next, Roll
 from pi_app.rules.game import Game
+from pi_app.rules.names import is_ralph
 from pi_app.rules.referee import apply, is_lost, why_not_roll
 from pi_app.rules.refusal import Refused, count
 from pi_app.rules.scoring import DICE, Faces
-from pi_app.tower.messages import Throw, ThrowId
+from pi_app.tower.messages import Ack, Hello, Throw, ThrowId
+from pi_app.tower.receiver import Arrival
+
+
+def take_hello(box: BoxState, hello: Hello) -> BoxState:
+    was, ready = box.tower.hello, box.tower_ready
+    box = replace(box, tower=box.tower.greeted(hello, box.now))
+    if was and was.boot != hello.boot:
+        return box.say("The tower restarted", "Check the last throw")
+    return box.say("Tower ready") if box.tower_ready and not ready else box
 
 
 def take_throw(box: BoxState, throw: Throw) -> BoxState:
-    return _noted(box, box, throw)
+    saved, name = box.saved, throw.id
+    if name is None:
+        return _log_throw(box.woken(), throw, saved.mark)
+    logged = Throw((), id=saved.thrown.id, mark=saved.thrown.mark) if saved.thrown else None
+    arrival = box.tower.classify(throw, saved.mark, logged)
+    if arrival is Arrival.REPEAT:
+        return box if box.tower.unsaved else box.cause(Ack(name))
+    box = box.woken()
+    if arrival is Arrival.NEW:
+        box = _log_throw(box, throw, saved.mark)
+    elif arrival is Arrival.REREAD and saved.game:
+        box = _reread(box, throw, name)
+    if arrival is Arrival.MISSED or box.tower.has_skipped_to(name):
+        box = box.refuse("A throw was missed")
+    unsaved = box.saved.revision != saved.revision and not box.saving.failing
+    tower, ack = box.tower.handled(name, box.saved.revision if unsaved else None)
+    return replace(box, tower=tower).cause(ack)
 
 
-def take_reread(box: BoxState, throw: Throw, name: ThrowId) -> BoxState:
-    """The press is made again with the new reading, so undo cannot find the old one."""
-    press, before = box.saved.log.press, replace(box, typed=(), waiting=None)
-    if press.thrown and name.same_throw(press.thrown.id):
-        saved = box.saved.write(TookBack(box.saved.log.id))
-        by_hand = press.actions[: len(press.actions) - press.thrown.actions]
-        before = moves.write(replace(before, saved=saved, typed=press.thrown.typed), *by_hand)
-    elif not (box.waiting and name.same_throw(box.waiting.id)):
-        return take_throw(box, throw)  # the old reading was refused, and changed nothing
-    after = _noted(box, before, throw)
-    overrulable = not after.game.turn.bust or after.saved.log.unsure
-    return replace(after, typed=box.typed or after.typed) if overrulable else after
+def acknowledge(box: BoxState, revision: int | None) -> BoxState:
+    tower, ack = box.tower.saved(revision)
+    return replace(box, tower=tower).cause(ack)
 
 
 def passes_by_throw(game: Game) -> bool:
-    """Somebody will throw after this turn."""
+    """Say whether somebody will throw after this turn, and so can end it."""
     following = game.players[game.seats_after(game.up)[0]]
     return len(game.to_play) != 1 and not is_ralph(following.name)
 
 
-def _noted(first: BoxState, before: BoxState, throw: Throw) -> BoxState:
+def _reread(box: BoxState, throw: Throw, name: ThrowId) -> BoxState:
+    press, entry = box.saved.log.press, box.entry
+    before = box.entering(TurnEntry(marked=entry.marked))
+    if press.thrown and name.same_throw(press.thrown.id):
+        by_hand = press.actions[: len(press.actions) - press.thrown.actions]
+        before = before.with_saved(box.saved.write(TookBack(box.saved.log.id)))
+        before = play.act_quietly(before, *by_hand)
+        before = before.entering(before.entry.typing(press.thrown.typed))
+    elif not (entry.waiting and name.same_throw(entry.waiting.id)):
+        return _log_throw(box, throw, box.saved.mark)  # The old reading was refused.
+    after = _log_throw(before, throw, box.saved.mark)
+    # Faces that were typed since the throw stay, unless they could not overrule the new reading.
+    overrulable = not after.game.turn.bust or after.saved.log.unsure
+    return after.entering(after.entry.typing(entry.typed)) if entry.typed and overrulable else after
+
+
+def _log_throw(before: BoxState, throw: Throw, mark: int) -> BoxState:
+    """Make the throw's press, and save its id with it so that a resend is recognised."""
     before = replace(before, notice=None)
     try:
         after = _land(before, throw)
@@ -53,36 +96,32 @@ def _noted(first: BoxState, before: BoxState, throw: Throw) -> BoxState:
     saved = after.saved
     if saved.draft:
         actions = len(saved.draft) - len(before.saved.draft)
-        thrown = Thrown(saved.log.id, throw.id, throw.sure, actions, first.saved.mark, before.typed)
+        thrown = Thrown(saved.log.id, throw.id, throw.sure, actions, mark, before.entry.typed)
         saved = saved.write(thrown)
-    return moves.commit(replace(after, saved=saved))
+    return play.commit(after.with_saved(saved))
 
 
 def _land(box: BoxState, throw: Throw) -> BoxState:
     if box.saved.game is None:
         raise Refused("First say how many play")
-    check_playable(box)
+    play.check_playable(box)
     if not 1 <= len(throw.faces) <= DICE:
         raise Refused(f"The tower saw {_dice(len(throw.faces))}. Throw again")
     throw = replace(throw, faces=tuple(sorted(throw.faces)))
-    box = replace(box, menu=())  # it would hide the dice, and take the HOLD that follows
-    if box.typed:
-        box = moves.write(replace(box, typed=()), *keeping(box))
-    if actions := _fit(box.game, throw.faces):
-        return announce_roll(moves.write(box, *actions), throw.sure)
+    box = replace(box, menu=())  # It would hide the dice, and take the HOLD that follows.
+    if box.entry.typed:
+        box = play.act_quietly(box, *play.keeping(box))
+    keep = _throwable(box.game).get(len(throw.faces))
+    if keep is not None:
+        actions: list[Action] = [Keep(keep)] if keep else []
+        return play.announce_roll(play.act_quietly(box, *actions, Roll(throw.faces)), throw.sure)
     if len(throw.faces) < DICE:
         raise Refused(f"{_dice(len(throw.faces))} thrown\n{_expected(box.game)}")
     return _for_next_player(box, throw)
 
 
-def _fit(game: Game, faces: Faces) -> list[Action]:
-    """How many were thrown tells how many were kept."""
-    keep = _throwable(game).get(len(faces))
-    return [] if keep is None else [*([Keep(keep)] if keep else []), Roll(faces)]
-
-
 def _throwable(game: Game) -> dict[int | None, Faces]:
-    """Each number of dice that this turn could use, and the keep that would leave it."""
+    """Return each number of dice that this turn could throw, with the keep that would leave it."""
     if game.turn.tallied:
         return {}
     if not game.turn.roll:
@@ -108,13 +147,14 @@ def _for_next_player(box: BoxState, throw: Throw) -> BoxState:
     if not passes_by_throw(game):
         return box.refuse(f"Press {'NEXT' if lost else 'HOLD or NEXT'} to end this turn")
     if not lost:
-        box = box.say("This throw waits, and not the last") if box.waiting else box
-        return replace(box, waiting=throw).sound(Sound.ACCEPTED if throw.sure else Sound.UNSURE)
-    passed = moves.write(box, *keep, Next())
-    box = announce_roll(moves.write(passed, Roll(throw.faces)), throw.sure).forgive(Button.NEXT)
+        box = box.say("This throw waits, and not the last") if box.entry.waiting else box
+        box = box.entering(box.entry.awaited_by(throw))
+        return box.sound(Sound.ACCEPTED if throw.sure else Sound.UNSURE)
+    passed = play.act_quietly(box, *keep, Next())
+    box = play.announce_roll(play.act_quietly(passed, Roll(throw.faces)), throw.sure)
     # The bust was announced when it fell, and the new dice matter more, unless coins must move.
     last, news = passed.game.last, news_of(game, passed.game, ())
-    return box.announce(news) if news and last and last.given_back else box
+    return (box.announce(news) if news and last and last.given_back else box).forgive(Button.NEXT)
 
 
 def _dice(number: int) -> str:

@@ -23,7 +23,7 @@ class Button(StrEnum):
 
     @property
     def big(self) -> bool:
-        """The knob's push counts as one, since it stands in for HOLD and for KEEP."""
+        """The knob's push counts as a big button, since it stands in for HOLD and KEEP."""
         return self in (Button.KEEP, Button.HOLD, Button.NEXT, Button.KNOB)
 
     @property

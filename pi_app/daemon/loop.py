@@ -1,4 +1,4 @@
-"""The loop: the only place where the state changes."""
+"""The event loop, which is the only place where the box's state changes."""
 
 import asyncio
 import os
@@ -8,6 +8,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Self
 
+from msgspec.structs import replace
+
 from pi_app.box.describe import view_of
 from pi_app.box.events import (
     Advised,
@@ -16,14 +18,13 @@ from pi_app.box.events import (
     Command,
     Effect,
     Input,
-    Late,
     Save,
     Sound,
     Trouble,
 )
 from pi_app.box.step import initial_state, step
 from pi_app.config.settings import Config
-from pi_app.daemon.tonight import Tonight
+from pi_app.daemon import bedtime
 from pi_app.daemon.web_bridge import WebBridge
 from pi_app.devices.displays import Displays
 from pi_app.devices.hardware import Hardware
@@ -32,22 +33,24 @@ from pi_app.devices.tower_port import TowerPort
 from pi_app.gamelog import commands
 from pi_app.gamelog.entries import Configured
 from pi_app.gamelog.saved import SavedState
+from pi_app.journal.format import JournalError
 from pi_app.journal.recovery import open_saved
 from pi_app.journal.saver import Saver
 from pi_app.journal.writer import Writer
 from pi_app.odds.advice import Advice
 from pi_app.ralph.adviser import Adviser
-from pi_app.system.clock import Clock, is_past
+from pi_app.system.clock import Clock
+from pi_app.system.worker import Worker
 from pi_app.tower.messages import Ack, Mark
 
 
 class Ending(Enum):
     STOPPED = auto()
-    SHUT_DOWN = auto()  # from the menu
+    SHUT_DOWN = auto()  # Somebody chose it in the menu.
 
 
 class Daemon:
-    """Needs a running event loop. Leaving its `with` block saves, and blanks the displays."""
+    """The running box. It needs an event loop. Leaving its `with` block saves and blanks it."""
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class Daemon:
         host: str | None = None,
     ) -> None:
         """`host` is the address on which to serve the page, if there is to be one."""
-        self._clock, self._bedtime = clock, config.bedtime
+        self._clock, self._bedtime, self._state_dir = clock, config.bedtime, state_dir
         self._loop = asyncio.get_running_loop()
         self._inputs: SimpleQueue[tuple[Input, int]] = SimpleQueue()
         self.ended: asyncio.Future[Ending] = self._loop.create_future()
@@ -76,14 +79,15 @@ class Daemon:
             self._tower = parts.enter_context(
                 closing(TowerPort(config.tower, hardware.tower, self.post, clock.now))
             )
-            self._tonight = parts.enter_context(closing(Tonight(state_dir, self._saver, self.post)))
+            self._jobs = parts.enter_context(closing(Worker("daemon jobs")))
+            parts.callback(self._jobs.wait_until_idle)
             self._ralph = Adviser(state_dir, self._advised)
             self.phones = parts.enter_context(closing(WebBridge(config, self._ralph, self.post)))
-            parts.callback(self._ralph.close)  # first, since the page may be waiting for him
-            luck = int.from_bytes(os.urandom(6))
-            self.state = initial_state(config.panel, saved, clock.now(), controls.down(), luck)
+            parts.callback(self._ralph.close)  # This is first, as the page may wait for him.
+            panel = replace(config.panel, luck=int.from_bytes(os.urandom(6)))
+            self.state = initial_state(panel, saved, clock.now(), controls.down())
             self.view = view_of(self.state)
-            self._go_round()
+            self._run_once()
             if host and config.web.enabled:
                 self.phones.serve(state_dir, host, after=self.wait_for_frame)
             self._parts = parts.pop_all()
@@ -96,12 +100,12 @@ class Daemon:
             self.stop()
             try:
                 if not self.ended.exception():
-                    self._go_round()  # a press that came with the signal to stop still counts
+                    self._run_once()  # A press that came with the signal to stop still counts.
             finally:
                 self._clock.set_alarm(None, self._wake)
 
     def post(self, event: Input) -> None:
-        """Stamps an input and queues it. Any thread may call this."""
+        """Stamp an input with the time and queue it. Any thread may call this."""
         self._inputs.put((event, self._clock.now()))
         self._loop.call_soon_threadsafe(self._wake)
 
@@ -113,10 +117,10 @@ class Daemon:
         self._displays.wait_until_idle()
 
     def drain(self) -> None:
-        """Blocks until the queue, the journal, Ralph and the displays have nothing left to do."""
+        """Block until the queue, the journal, Ralph and the displays have nothing left to do."""
         while True:
             self._wake()
-            for part in (self._saver, self._tonight, self._ralph, self._displays):
+            for part in (self._saver, self._jobs, self._ralph, self._displays):
                 part.wait_until_idle()
             if self._inputs.empty() or self.ended.done():
                 return
@@ -130,6 +134,15 @@ class Daemon:
         )
         return commands.new_game(saved, players, can_undo=False) if players else saved
 
+    def _count_tonight(self) -> None:
+        from pi_app.journal.history import tonight  # The first frame does not need it.
+
+        self._saver.wait_until_idle()
+        try:
+            self.post(tonight(self._state_dir))
+        except JournalError as error:
+            self.post(Trouble("Tonight", str(error)))
+
     def _advised(self, question: AskRalph, advice: Advice | None) -> None:
         self.post(Advised(question, advice))
 
@@ -137,36 +150,36 @@ class Daemon:
         if self.ended.done():
             return
         try:
-            self._go_round()
-        except Exception as error:  # asyncio would only log it, and leave the box half alive
+            self._run_once()
+        except Exception as error:  # asyncio would only log it, and leave the box half alive.
             self.ended.set_exception(error)
 
-    def _go_round(self) -> None:
+    def _run_once(self) -> None:
         now, effects = self._clock.now(), list[Effect]()
         # Inputs go first, by their stamps, so a late turn of the loop cannot make a tap long.
         while not self._inputs.empty():
             self._step(*self._inputs.get(), effects)
-        table_due = self._step(None, now, effects)
+        step_due = self._step(None, now, effects)
         now = self.state.now
         if not self.state.frame_waits:
             self.view = view_of(self.state)
         try:
             display_due = self._displays.show(self.view, now)
-        finally:  # after the frame, so that no other thread competes with painting it
+        finally:  # Effects follow the frame, so that no other thread competes with painting.
             for effect in effects:
                 self._carry_out(effect)
         self._lamps.light(self.view.lamps)
         if not self.state.frame_waits:
             self.phones.show(self.state, self.view, self._displays.picture)
-        dues = table_due, display_due, self._buzzer.tick(now)
+        dues = step_due, display_due, self._buzzer.tick(now)
         self._clock.set_alarm(min(due for due in dues if due is not None), self._wake)
 
     def _step(self, event: Input | None, now: int, effects: list[Effect]) -> int | None:
         before, result = self.state.saved, step(self.state, event, now)
         self.state = result.state
         effects += result.effects
-        if _ended_a_game(before, self.state.saved) and is_past(self._bedtime):
-            self.post(Late())
+        if warning := bedtime.warning(self._bedtime, before, self.state.saved, self.state.now):
+            self.post(warning)
         return result.wake_at
 
     def _carry_out(self, effect: Effect) -> None:
@@ -186,12 +199,6 @@ class Daemon:
             case Command.UNPAIR:
                 self.phones.unpair_all()
             case Command.COUNT_TONIGHT:
-                self._tonight.count()
+                self._jobs.submit(self._count_tonight)
             case Command.SHUT_DOWN:
                 self.stop(Ending.SHUT_DOWN)
-
-
-def _ended_a_game(before: SavedState, after: SavedState) -> bool:
-    """By play, and not by undo's return to a finished one."""
-    was, game = before.game, after.game
-    return bool(was and game and game.over and not was.over and before.on_table == after.on_table)

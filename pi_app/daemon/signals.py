@@ -1,3 +1,5 @@
+"""Stopping cleanly when systemd, a terminal or Ctrl-C asks."""
+
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

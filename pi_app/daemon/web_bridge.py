@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pi_app.box.events import Answered, AskRalph, Edge, Input, Requested, Served, Turned
+from pi_app.box.events import Answered, AskRalph, Edge, Input, PageServed, Requested, Turned
 from pi_app.box.requests import Answer, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
@@ -62,7 +62,7 @@ class WebBridge:
         return self._ralph.chances(games)
 
     def set_watched(self, watched: bool) -> None:
-        self._post(Served(watched))
+        self._post(PageServed(watched))
 
     # Only the daemon's loop may call the methods below.
 

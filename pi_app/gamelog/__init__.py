@@ -1,1 +1,6 @@
-"""The score saved: all that the box remembers, built up from entries. Pure; `journal` stores it."""
+"""The rows of the journal, and the games, names and preferences that they add up to.
+
+Rows are only ever appended. Playing and resuming both build the `SavedState` by applying the same
+rows with the same code, so they cannot disagree. The package is pure, and knows nothing of buttons
+or of how rows are stored.
+"""

@@ -1,6 +1,6 @@
-"""What can be written in the saved.
+"""The kinds of row in the journal.
 
-These are the journal's format: a field may be added with a default, and none may change.
+These are a stored format: a field may be added with a default, and none may change.
 """
 
 from msgspec import Struct
@@ -15,14 +15,16 @@ BRIGHTEST = 5
 
 
 class Preferences(Struct, frozen=True):
-    rules: HouseRules = HouseRules()  # for the next game
-    players: tuple[str, ...] = ()  # for the next game, if not those of the last one
-    visiting_rules: HouseRules | None = None  # an imported game's, which its rematches keep
+    """The settings that people change from the menu or the page."""
+
+    rules: HouseRules = HouseRules()  # The next game has these.
+    players: tuple[str, ...] = ()  # These play next. If it is empty, the same people do.
+    visiting_rules: HouseRules | None = None  # An imported game's rematches keep its rules.
     brightness: int = 4
     sound: bool = True
-    hints: bool = False  # Ralph speaks unasked
-    strength: Strength = Strength.STEADY  # of his play, when he takes a seat
-    luck: int = 0  # drawn once; each game's seed for his dice is made from it
+    hints: bool = False  # Ralph speaks unasked.
+    strength: Strength = Strength.STEADY  # Ralph plays this well when he takes a seat.
+    luck: int = 0  # This is drawn once, and each game's seed for his dice is made from it.
 
     @property
     def next_rules(self) -> HouseRules:
@@ -34,7 +36,7 @@ class Configured(Struct, frozen=True):
 
     rules: HouseRules = HouseRules()
     players: tuple[str, ...] = ()
-    named: tuple[str, ...] = ()  # the rules that it spelt out, be it at their defaults
+    named: tuple[str, ...] = ()  # The file set these rules, even if only to their defaults.
 
 
 class Named(Struct, frozen=True):
@@ -54,28 +56,28 @@ class OnTable(Struct, frozen=True):
 class Started(Struct, frozen=True):
     game: int
     rules: HouseRules
-    players: dict[str, int]  # name to permanent id, in seat order
+    players: dict[str, int]  # These are names and permanent ids, in seat order.
 
 
 class Acted(Struct, frozen=True):
     game: int
-    line: str  # as on a game sheet
+    line: str  # This is one line of a game sheet.
 
 
 class TookBack(Struct, frozen=True):
-    """Undo on the panel: all that the latest standing press logged."""
+    """Undo has taken back all that the latest press logged."""
 
     game: int
 
 
 class PutBack(Struct, frozen=True):
-    """Cancels the undo just before it, which a stuck button made."""
+    """The undo just before this is cancelled, because a stuck button made it."""
 
     game: int
 
 
 class Seated(Struct, frozen=True):
-    """Who a name in this game is: a latecomer, or with `was`, a seat under a new name."""
+    """This player has this name in the game. With `was`, a seat has been renamed."""
 
     game: int
     name: str
@@ -84,7 +86,7 @@ class Seated(Struct, frozen=True):
 
 
 class Amended(Struct, frozen=True):
-    """Which turn the `score` actions of the same press put right."""
+    """The `score` actions of the same press put this turn right."""
 
     game: int
     turn: int
@@ -93,24 +95,26 @@ class Amended(Struct, frozen=True):
 
 
 class Thrown(Struct, frozen=True):
-    """The tower's part in a press. Undo leaves it, so that a resend cannot count again."""
+    """A throw made part of this press. Undo leaves the row, so a resend cannot count again."""
 
     game: int
-    id: ThrowId | None  # a bare line has none
+    id: ThrowId | None  # A home-made tower sends none.
     sure: bool
-    actions: int  # how many of the press's, from its end
-    mark: int  # the saved's, which a throw does not move
-    typed: Faces = ()  # that it kept
+    actions: int  # The throw made this many of the press's actions, counted from its end.
+    mark: int  # This is `SavedState.mark`, which a throw does not move.
+    typed: Faces = ()  # The throw kept these typed faces first.
 
 
 class Seeded(Struct, frozen=True):
-    """Where Ralph's dice come from in this game."""
+    """The random seed of Ralph's dice in this game."""
 
     game: int
     seed: int
 
 
 class Feats(Struct, frozen=True):
+    """What one player did in one game, for the records."""
+
     player: int
     turns: int
     busts: int
@@ -124,10 +128,12 @@ class Finished(Struct, frozen=True):
 
     game: int
     state: State
-    feats: tuple[Feats, ...]  # in seat order
+    feats: tuple[Feats, ...]  # These are in seat order.
 
 
 class Abandoned(Struct, frozen=True):
+    """A game that was replaced part-way through."""
+
     game: int
 
 
@@ -150,5 +156,5 @@ Entry = Preferences | Configured | Named | OnTable | Started | PlayEntry
 
 class Row(Struct, frozen=True):
     revision: int
-    press: int  # the revision of the first row that the same press wrote
+    press: int  # This is the revision of the first row that the same press wrote.
     entry: Entry

@@ -1,4 +1,10 @@
-"""One game in the saved: its record, grouped into the presses that undo takes back."""
+"""`GameLog`: one game's actions, grouped into the presses that undo takes back.
+
+One press can log several actions: HOLD with dice typed logs a `keep` and a `hold`. Each `Press`
+holds the game's `Record` as it was afterwards, and points to the press before. Undo is therefore a
+step back along that chain, and nothing has to be worked out again. The press that was taken back
+is remembered until the next undo, in case a stuck button made it.
+"""
 
 from collections.abc import Iterator
 

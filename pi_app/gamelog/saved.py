@@ -1,4 +1,8 @@
-"""The saved as a value. Playing and resuming both build it with `after`, one row at a time."""
+"""`SavedState`: all that the box remembers through a restart, as one immutable value.
+
+`write` numbers an entry as a row, applies it, and adds it to the draft. `commit` ends the press and
+hands the draft over to be stored. At start-up the stored rows go through the same `after`.
+"""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,16 +31,17 @@ from pi_app.rules.refusal import Refused
 
 
 class SavedState(Struct, frozen=True):
-    revision: int = 0
+    revision: int = 0  # This is the number of the latest row.
+    latest_press: int = 0
     latest_game: int = 0
-    names: dict[int, str] = {}  # everyone who has ever played
+    names: dict[int, str] = {}  # Everyone who has ever played is here, by permanent id.
     preferences: Preferences = Preferences()
     configured: Configured = Configured()
     on_table: OnTable | None = None
-    logs: dict[int, GameLog] = {}  # only those that undo can reach
-    mark: int = 0  # the revision at which play last moved on, other than by the tower
-    thrown: Thrown | None = None  # the latest
-    draft: tuple[Row, ...] = ()  # what the present press has written so far
+    logs: dict[int, GameLog] = {}  # Only the games that undo can reach are kept in memory.
+    mark: int = 0  # This is the revision at which play last moved on, other than by the tower.
+    thrown: Thrown | None = None  # This is the latest throw that logged anything.
+    draft: tuple[Row, ...] = ()  # The present press has written these rows so far.
 
     @property
     def log(self) -> GameLog:
@@ -81,11 +86,16 @@ class SavedState(Struct, frozen=True):
         for entry in entries:
             revision = saved.revision + 1
             row = Row(revision, saved.draft[0].revision if saved.draft else revision, entry)
-            saved = replace(saved.after(row), revision=revision, draft=(*saved.draft, row))
+            saved = replace(
+                saved.after(row),
+                revision=revision,
+                latest_press=row.press,
+                draft=(*saved.draft, row),
+            )
         return saved
 
     def commit(self) -> tuple["SavedState", tuple[Row, ...]]:
-        """Ends the press. Its rows are to be saved together or not at all."""
+        """End the press, and return its rows, which must be stored together or not at all."""
         saved = self.write(*self._outcomes())
         return replace(saved, draft=()), saved.draft
 

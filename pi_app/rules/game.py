@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from pi_app.rules.house import HouseRules
-from pi_app.rules.names import name_key
+from pi_app.rules.names import is_ralph, name_key
 from pi_app.rules.scoring import DICE, Faces
 
 
@@ -72,6 +72,10 @@ class Game(Struct, frozen=True):
     @property
     def player(self) -> Player:
         return self.players[self.up]
+
+    @property
+    def ralph_is_up(self) -> bool:
+        return not self.over and is_ralph(self.player.name)
 
     @property
     def seated(self) -> tuple[int, ...]:

@@ -19,6 +19,10 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFD", name).casefold()
 
 
+def is_ralph(name: str) -> bool:
+    return name.casefold() == RALPH.casefold()
+
+
 def checked_name(text: str) -> str:
     name = tidy(text)
     if not name.strip(_JOINERS + " "):

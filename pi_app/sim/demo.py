@@ -7,7 +7,7 @@ from random import Random
 
 from PIL import Image, ImageOps
 
-from pi_app.box.playing import BIG_STEP, SMALL_STEP
+from pi_app.box.play import BIG_STEP, SMALL_STEP
 from pi_app.buttons.button import Button
 from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game, Phase

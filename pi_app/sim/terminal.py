@@ -13,7 +13,6 @@ from random import Random
 
 from PIL import Image
 
-from pi_app.box.keeping import preview
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.rules.game import Game
@@ -102,7 +101,7 @@ class Terminal:
             elif key in "rR":
                 playing = box.game is not None and not box.game.over
                 self.remark(
-                    self._dice.roll(state.game, state.typed) if playing else "No game is on."
+                    self._dice.roll(state.game, state.entry.typed) if playing else "No game is on."
                 )
 
     async def _keep_painting(self, in_demo: bool) -> None:
@@ -166,7 +165,7 @@ class DiceRoller:
 
     def for_tower(self, state: BoxState) -> Faces:
         """Throw the dice that the marked keep leaves, or all six if this turn cannot roll on."""
-        game = preview(state)[0]
+        game = state.preview[0]
         return throw(self._random, DICE if why_not_roll(game) else game.turn.dice or DICE)
 
     def roll(self, game: Game, typed: Faces) -> str:

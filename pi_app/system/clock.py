@@ -8,19 +8,11 @@ from typing import Protocol
 
 _BOARD = Path("/proc/device-tree/model")
 _SYNCHRONISED = Path("/run/systemd/timesync/synchronized")
-_MORNING = 6
 
 
 def clock_is_known() -> bool:
     """Say whether the date is right. A Pi has no battery clock, and guesses until it is online."""
     return _SYNCHRONISED.exists() or not _BOARD.exists()
-
-
-def is_past(bedtime: int | None) -> bool:
-    """Say whether the time is between that hour and six in the morning."""
-    if bedtime is None or not clock_is_known():
-        return False
-    return (time.localtime().tm_hour - _MORNING) % 24 >= (bedtime - _MORNING) % 24
 
 
 class Clock(Protocol):

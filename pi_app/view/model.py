@@ -82,6 +82,27 @@ class EntryView(Struct, frozen=True):
     spelling: bool = False
 
 
+class SheetCell(Struct, frozen=True):
+    """One finished turn on the score sheet."""
+
+    turn: int  # Turns are numbered from 1.
+    column: int
+    row: int
+    points: int  # A bust has 0.
+    struck: bool = False  # The points are written down, and do not count.
+    straights: int = 0
+
+
+class SheetView(Struct, frozen=True):
+    """The score sheet, with a column for each player and the oldest turn in the top row."""
+
+    names: tuple[str, ...]
+    totals: tuple[int, ...]
+    cells: tuple[SheetCell, ...]
+    cursor: int  # This is an index into `cells`.
+    legend: Legend
+
+
 class TextView(Struct, frozen=True):
     title: str
     text: str
@@ -121,6 +142,7 @@ class Notice(Struct, frozen=True):
     title: str = ""
     lines: tuple[Line, ...] = ()
     faces: Faces = ()
+    since: int = 0
 
 
 class Bar(Struct, frozen=True):

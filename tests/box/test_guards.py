@@ -28,7 +28,7 @@ def test_bouncing_switches_are_one_press_each(seed, length, rest):
     for button in ("1", "1", "keep"):
         bounce(bounce(seat, button, True, random).wait(length), button, False, random)
         seat.wait(rest + 30)
-    assert (seat.logged, seat.state.held) == (["keep 1 1"], {})
+    assert (seat.logged, seat.state.gestures.held) == (["keep 1 1"], {})
 
 
 def test_a_release_during_the_bounce_is_not_lost():
@@ -53,7 +53,7 @@ def test_a_flick_of_one_big_button_just_before_another_is_still_two_together():
 
 
 def test_overlapping_face_keys_both_count():
-    assert Seat(panel=FULL).down("1").down("5").wait(80).up("1").up("5").state.typed == (1, 5)
+    assert Seat(panel=FULL).down("1").down("5").wait(80).up("1").up("5").state.entry.typed == (1, 5)
 
 
 @pytest.mark.parametrize("button", ["hold", "next"])
@@ -84,7 +84,7 @@ def test_a_long_next_after_hold_is_still_undo():
 @pytest.mark.parametrize("button", list(Button))
 def test_what_a_stuck_button_did_is_reversed(button):
     seat = Seat(READY, FULL).down(button).wait(10_001)
-    assert (seat.logged, seat.state.typed, seat.state.menu) == (["add 70"], (), ())
+    assert (seat.logged, seat.state.entry.typed, seat.state.menu) == (["add 70"], (), ())
     assert seat.view.warnings == (f"{button.label} stuck",)
     other = "next" if button != "next" else "hold"
     assert seat.tap(other).logged == ["add 70", other]
@@ -98,6 +98,18 @@ def test_a_stuck_next_puts_back_a_whole_press_and_a_rematch():
     assert seat.tap("undo").logged == []
     seat = Seat("players North, East; add 1005; hold; next").tap("keep").down("next").wait(11_000)
     assert seat.scores == {"East": 0, "North": 0}
+
+
+@pytest.mark.parametrize("rule", ["target 500", "ante 3", "need_one_or_five yes"])
+def test_a_stuck_next_puts_back_the_rematch_of_an_imported_game_with_its_rules(rule):
+    seat = Seat(f"rule {rule}; players North, East; add 1005; hold; next").tap("keep")
+    rematch, preferences = seat.game, seat.state.saved.preferences
+    seat.press("next", 11_000)
+    assert (seat.game, seat.state.saved.preferences) == (rematch, preferences)
+
+
+def test_a_stuck_face_key_leaves_the_faces_typed_after_it():
+    assert Seat(panel=FULL).tap("5").down("3").tap("1").wait(11_000).state.entry.typed == (5, 1)
 
 
 def test_a_button_down_at_start_up_is_stuck():
@@ -162,7 +174,7 @@ def test_no_sequence_of_edges_raises_or_leaves_the_box_stuck(seed, sheet, full):
     for button in Button:
         seat.up(button)
     seat.wait(260_000).tap("hold").wait(4000)
-    assert seat.state.held == {}
+    assert seat.state.gestures.held == {}
     if seat.state.saved.game is None:
         seat.tap("hold " * (len(seat.state.menu) - 1) + "keep")
     if seat.state.saved.game is None:  # One player was chosen, so the box asks how Ralph plays.

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pi_app.box.events import Command, Late, SelfTest, Served, Trouble
+from pi_app.box.events import Command, PageServed, Reminder, SelfTest, Trouble
 from pi_app.box.menus import self_test
 from pi_app.buttons.button import Button
 from pi_app.history.ledger import Ledger
@@ -11,6 +11,11 @@ from pi_app.view.model import PairingCode
 from tests.seat import THREE, Seat
 
 OVER = "rule target 100; players North, East; add 150; hold; next"
+
+
+def late():
+    seat = Seat(OVER)
+    return seat.send(Reminder("SURGEON GENERAL", "Go to bed", 8000, seat.state.saved.mark))
 
 
 @pytest.mark.parametrize("sheet", ["", "players North, East"])
@@ -44,14 +49,14 @@ def test_a_long_hold_leaves_the_self_test():
 
 @pytest.mark.parametrize("bring_it_on", [lambda s: s.wait(8000), lambda s: s.tap("keep")])
 def test_the_bedtime_warning_comes_once_between_games(bring_it_on):
-    seat = bring_it_on(Seat(OVER).send(Late()))
+    seat = bring_it_on(late())
     assert (seat.view.main.title, seat.game.over) == ("SURGEON GENERAL", True)
     assert not seat.tap("keep keep").wait(9000).game.over
     assert seat.state.menu == ()
 
 
 def test_undo_calls_the_bedtime_warning_off():
-    assert Seat(OVER).send(Late()).press("next", 1300).wait(9000).state.menu == ()
+    assert late().press("next", 1300).wait(9000).state.menu == ()
 
 
 def test_tonight_lists_nets_and_payments():
@@ -66,7 +71,7 @@ def test_tonight_lists_nets_and_payments():
 def test_phones_are_in_the_menu_only_while_there_is_a_page():
     seat = Seat()
     assert "Phones" not in seat.menu().rows_on_show
-    seat.tap("hold").send(Served(False)).menu("Phones", "Pair a phone")
+    seat.tap("hold").send(PageServed(False)).menu("Phones", "Pair a phone")
     invitation = PairingCode("123456", "box:8080", ((True,),))
     assert (Command.INVITE in seat.effects, seat.send(invitation).view.main) == (True, invitation)
     assert Command.UNPAIR in seat.tap("hold").choose("Unpair all", "Yes, unpair all").effects

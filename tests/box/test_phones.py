@@ -44,7 +44,7 @@ def test_a_refused_request_leaves_the_box_as_it_was(request_, reason):
     seat = Seat(PLAYED, FULL).tap("5").menu()
     saved, menu = seat.state.saved, seat.state.menu
     assert ask(seat, request_).refusal == reason
-    assert (seat.state.saved, seat.state.menu, seat.state.typed) == (saved, menu, (5,))
+    assert (seat.state.saved, seat.state.menu, seat.state.entry.typed) == (saved, menu, (5,))
 
 
 def test_a_turn_can_be_given_to_another_player():
@@ -74,4 +74,4 @@ def test_a_new_spelling_reaches_the_game_and_the_next_one():
 def test_undo_drops_a_waiting_throw_as_on_the_panel():
     seat = Seat().throw("111234").throw("155234")
     ask(seat, Undo())
-    assert (seat.logged, seat.state.waiting) == (["roll 1 1 1 2 3 4"], None)
+    assert (seat.logged, seat.state.entry.waiting) == (["roll 1 1 1 2 3 4"], None)

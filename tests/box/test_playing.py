@@ -48,14 +48,14 @@ def test_undo_drops_a_typed_face_first():
 
 def test_a_refused_hold_logs_nothing_and_leaves_the_faces():
     seat = Seat(panel=FULL).tap("5 5 5 hold")
-    assert (seat.logged, seat.state.typed, seat.notice) == ([], (5, 5, 5), "15 more to open")
+    assert (seat.logged, seat.state.entry.typed, seat.notice) == ([], (5, 5, 5), "15 more to open")
     assert seat.effects[-1] is Sound.REFUSED
     seat.tap("next")
-    assert (seat.logged, seat.state.typed) == (["next"], ())
+    assert (seat.logged, seat.state.entry.typed) == (["next"], ())
 
 
 def test_a_seventh_face_is_refused():
-    assert Seat(panel=FULL).tap("1 1 1 5 5 5 2").state.typed == (1, 1, 1, 5, 5, 5)
+    assert Seat(panel=FULL).tap("1 1 1 5 5 5 2").state.entry.typed == (1, 1, 1, 5, 5, 5)
 
 
 def test_with_face_keys_a_bare_keep_adds_only_to_a_tally():

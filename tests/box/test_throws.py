@@ -146,7 +146,7 @@ def test_a_reread_of_a_throw_that_was_handed_on_leaves_the_hold():
 
 def test_a_reread_keeps_the_faces_that_were_typed_before_it_and_since():
     seat = Seat(panel=FULL).throw("115234").tap("5").throw("12346").tap("1").reread("11346")
-    assert (seat.logged[1:], seat.state.typed) == (["keep 5", "roll 1 1 3 4 6"], (1,))
+    assert (seat.logged[1:], seat.state.entry.typed) == (["keep 5", "roll 1 1 3 4 6"], (1,))
 
 
 def test_typed_faces_overrule_the_tower():
@@ -163,13 +163,13 @@ def test_overruling_leaves_a_correction_made_since_the_throw():
 
 def test_a_sure_bust_cannot_be_overruled():
     seat = Seat(panel=FULL).throw(BUST).tap("1")
-    assert (seat.notice, seat.state.typed) == ("Bust: press NEXT, or undo", ())
+    assert (seat.notice, seat.state.entry.typed) == ("Bust: press NEXT, or undo", ())
 
 
 @pytest.mark.parametrize(("typed", "then"), [("2", "12346"), ("1", "123")])
 def test_a_throw_after_a_bad_keep_logs_nothing(typed, then):
     seat = Seat(panel=FULL).tap(typed).throw(then)
-    assert (seat.logged, seat.state.typed) == ([], (int(typed),))
+    assert (seat.logged, seat.state.entry.typed) == ([], (int(typed),))
 
 
 def test_a_throw_never_ends_the_game():
@@ -243,7 +243,7 @@ def test_a_waiting_throw_does_not_hide_that_a_hold_ends_the_game():
 
 def test_undo_of_a_waiting_throw_takes_back_the_keep_that_it_made():
     seat = Seat(panel=FULL).throw("111234").tap("1 1 1").throw("155234").tap("undo")
-    assert (seat.logged, seat.state.waiting) == (["roll 1 1 1 2 3 4"], None)
+    assert (seat.logged, seat.state.entry.waiting) == (["roll 1 1 1 2 3 4"], None)
 
 
 def test_faces_typed_before_a_reread_cannot_overrule_its_sure_bust():

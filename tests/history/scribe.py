@@ -45,7 +45,7 @@ class Scribe:
 
     def act(self, lines):
         for line in lines.split("; "):
-            self.press(commands.log(self.saved, read_action(line)))
+            self.press(commands.act(self.saved, read_action(line)))
 
     def undo(self):
         self.press(commands.undo(self.saved))

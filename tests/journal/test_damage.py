@@ -80,7 +80,7 @@ def reopen(folder):
 
 
 def press(writer, saved):
-    saved, rows = commands.log(saved, Add(5)).commit()
+    saved, rows = commands.act(saved, Add(5)).commit()
     writer.append([Batch.now(rows)])
     return saved
 

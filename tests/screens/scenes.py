@@ -2,7 +2,7 @@
 
 import segno
 
-from pi_app.box.events import Late, SaveFailed, Served, Trouble
+from pi_app.box.events import Late, PageServed, SaveFailed, Trouble
 from pi_app.history.ledger import Ledger
 from pi_app.tower.messages import Hello
 from pi_app.view.model import PairingCode
@@ -102,7 +102,7 @@ def scenes():
         "Ralph plays": Seat("players Ralph (box), North").with_ralph().wait(2000),
         "tonight": Seat(FOUR).menu().send(Ledger.settling(3, {"North": 7, "East": -3, "West": -4})),
         "pairing": Seat(FOUR)
-        .send(Served(False))
+        .send(PageServed(False))
         .menu()
         .send(PairingCode("402817", "192.168.1.20:8080", QR)),
         "bedtime": Seat(f"{WON}; hold").send(Late()).wait(8000),

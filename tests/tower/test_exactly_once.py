@@ -5,7 +5,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from pi_app.box.keeping import preview
 from pi_app.box.step import initial_state
 from pi_app.gamelog.entries import Acted, Thrown
 from pi_app.gamelog.saved import SavedState
@@ -68,9 +67,9 @@ class Evening:
         )
 
     def throw(self):
-        game = preview(self.seat.state)[0]
+        game = self.seat.state.preview[0]
         while why_not_roll(game) and not is_lost(game):
-            game = preview(self.seat.tap("next").state)[0]  # nobody holds, so the game never ends
+            game = self.seat.tap("next").state.preview[0]  # nobody holds, so the game never ends
             self.exchange()
         faces = throw(self.random, DICE if why_not_roll(game) else game.turn.dice)
         self.count += 1

@@ -6,10 +6,9 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from pi_app.box import moves
-from pi_app.box.menus.navigation import close, enter
-from pi_app.box.menus.pages import Adder, Listing, Option, given
+from pi_app.box import play
 from pi_app.box.menus.players import who
+from pi_app.box.menus.widgets import ListPage, Option, PointsPage, close, enter, given
 from pi_app.box.state import BoxState
 from pi_app.gamelog.entries import Amended
 from pi_app.rules.actions import Score
@@ -34,7 +33,7 @@ def last_turns(box: BoxState) -> BoxState:
     )
     if not options:
         raise Refused("No turn has ended yet")
-    return enter(box, Listing("Last turns", options, verb="fix"))
+    return enter(box, ListPage("Last turns", options, verb="fix"))
 
 
 def set_score(box: BoxState) -> BoxState:
@@ -44,14 +43,14 @@ def set_score(box: BoxState) -> BoxState:
 def _fix_turn(box: BoxState, turn: PastTurn) -> BoxState:
     _check_not_over(box)
     name = box.game.players[turn.seat].name
-    points = Adder(
+    points = PointsPage(
         f"{name} banked", min(turn.banked, MOST_POINTS), _POINTS, partial(_revalue, turn)
     )
     options = (
         Option("Change points", partial(enter, page=points), str(turn.banked)),
         Option("Wrong player", partial(enter, page=who(box, "Give it to", partial(_give, turn)))),
     )
-    return enter(box, Listing(name, options))
+    return enter(box, ListPage(name, options))
 
 
 def _revalue(turn: PastTurn, box: BoxState, points: int) -> BoxState:
@@ -83,7 +82,7 @@ def _check_not_over(box: BoxState) -> None:
 def _dial_score(box: BoxState, seat: int) -> BoxState:
     player = box.game.players[seat]
     score = min(player.score, MOST_POINTS)
-    return enter(box, Adder(f"{player.name} has", score, _POINTS, partial(_set, seat)))
+    return enter(box, PointsPage(f"{player.name} has", score, _POINTS, partial(_set, seat)))
 
 
 def _set(seat: int, box: BoxState, score: int) -> BoxState:
@@ -100,4 +99,4 @@ def _correct(box: BoxState, scores: dict[int, int]) -> BoxState:
     if not actions:
         return close(box).say("Nothing changed")
     lines = tuple(Line(f"{{}} {action.points}", action.name) for action in actions)
-    return moves.log(close(box), *actions).announce(Notice(News.NOTE, "FIXED", lines))
+    return play.act(close(box), *actions).announce(Notice(News.NOTE, "FIXED", lines))

@@ -1,26 +1,26 @@
 """Starting a game."""
 
-from pi_app.box import moves
-from pi_app.box.menus import ralph
-from pi_app.box.menus.navigation import enter, swap
-from pi_app.box.menus.pages import Dial, ask
-from pi_app.box.ralph.seat import is_ralph
+from pi_app.box import play
+from pi_app.box.menus import advice
+from pi_app.box.menus.widgets import NumberPage, confirm, enter, swap
 from pi_app.box.state import BoxState
 from pi_app.gamelog import commands
-from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, RALPH
+from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, RALPH, is_ralph
 
 
 def new_game(box: BoxState) -> BoxState:
     if box.game.over:
         return enter(box, how_many(box))
-    question = ask("End this game?", "No, play on", "Yes, new game", _go_on, "the antes go back")
+    question = confirm(
+        "End this game?", "No, play on", "Yes, new game", _go_on, "the antes go back"
+    )
     return enter(box, question)
 
 
-def how_many(box: BoxState) -> Dial:
+def how_many(box: BoxState) -> NumberPage:
     usual = len(_people(box)) or FEWEST_PLAYERS
     notes = {1: "you against Ralph"}
-    return Dial("How many play?", usual, range(1, MOST_PLAYERS + 1), _start, notes=notes)
+    return NumberPage("How many play?", usual, range(1, MOST_PLAYERS + 1), _start, notes=notes)
 
 
 def _go_on(box: BoxState) -> BoxState:
@@ -32,8 +32,8 @@ def _start(box: BoxState, players: int) -> BoxState:
     while len(names) < players:
         names.append(commands.stand_in(names))
     if players == 1:
-        return ralph.how_strong(box, lambda box: moves.new_game(box, [*names, RALPH]))
-    return moves.new_game(box, names)
+        return advice.how_strong(box, lambda box: play.new_game(box, [*names, RALPH]))
+    return play.new_game(box, names)
 
 
 def _people(box: BoxState) -> list[str]:

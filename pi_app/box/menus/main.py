@@ -2,73 +2,76 @@
 
 from msgspec.structs import replace
 
-from pi_app.box import moves
-from pi_app.box.events import Command, Sound
+from pi_app.box import play
+from pi_app.box.events import Command
 from pi_app.box.menus import (
+    advice,
     corrections,
     games,
     house_rules,
-    phones,
+    pairing,
     players,
-    ralph,
     self_test,
-    texts,
-    tonight,
+    widgets,
 )
-from pi_app.box.menus.navigation import close, enter, leave, swap
-from pi_app.box.menus.pages import Listing, Option, ask, given
+from pi_app.box.menus.widgets import ListPage, Option, close, confirm, enter, given, leave, swap
 from pi_app.box.news import quarters
-from pi_app.box.ralph.seat import is_ralph
 from pi_app.box.state import BoxState
 from pi_app.gamelog import commands
 from pi_app.gamelog.entries import BRIGHTEST
+from pi_app.history.ledger import Ledger
 from pi_app.rules.actions import Keep
-from pi_app.rules.refusal import Refused
+from pi_app.rules.names import is_ralph
+from pi_app.rules.refusal import Refused, count
 from pi_app.rules.scoring import STRAIGHT, STRAIGHT_POINTS
 
 
 def open_menu(box: BoxState) -> BoxState:
-    return enter(box, _first_page(box)).sound(Sound.ACCEPTED)
+    return enter(box, _first_page(box)).sound()
 
 
 def set_up(box: BoxState) -> BoxState:
-    """A box with no game asks one question."""
+    """Ask the one question that a box with no game needs answered."""
     return enter(box, replace(games.how_many(box), menu=open_menu))
 
 
-def _first_page(box: BoxState) -> Listing:
+def _first_page(box: BoxState) -> ListPage:
     game, preferences = box.saved.game, box.saved.preferences
     in_play = game is not None and not game.over
     he_plays = game is not None and any(is_ralph(game.players[seat].name) for seat in game.seated)
     strength = Option("Ralph's play", _set_strength, preferences.strength)
+    hints, light, sound = preferences.hints, preferences.brightness, preferences.sound
     offered = [
         (in_play, Option("Straight", _straight, f"+{STRAIGHT_POINTS}")),
         (game, Option("Last turns", corrections.last_turns)),
-        (in_play, Option("Ask Ralph", ralph.ask)),
+        (in_play, Option("Ask Ralph", advice.ask)),
         (game, Option("Standings", _standings)),
-        (game, Option("Tonight", tonight.ask_for)),
+        (game, Option("Tonight", lambda box: box.cause(Command.COUNT_TONIGHT))),
         (in_play, Option("Add player", players.add)),
         (in_play, Option("Remove player", players.remove)),
         (game, Option("Names", players.names)),
         (in_play, Option("Set a score", corrections.set_score)),
         (True, Option("House rules", house_rules.open_rules)),
         (game, Option("New game", games.new_game)),
-        (box.served, Option("Phones", phones.open_phones)),
-        (game, Option("Ralph's hints", _switch_hints, "on" if preferences.hints else "off")),
+        (box.served, Option("Phones", pairing.open_phones)),
+        (game, _setting("Ralph's hints", "on" if hints else "off", hints=not hints)),
         (he_plays, strength),
-        (True, Option("Brightness", _brighten, f"{preferences.brightness}/{BRIGHTEST}")),
-        (box.panel.buzzer, Option("Sound", _switch_sound, "on" if preferences.sound else "off")),
-        *((True, Option(trouble.title, given(texts.reread, trouble))) for trouble in box.troubles),
+        (True, _setting("Brightness", f"{light}/{BRIGHTEST}", brightness=light % BRIGHTEST + 1)),
+        (box.panel.buzzer, _setting("Sound", "on" if sound else "off", sound=not sound)),
+        *(
+            (True, Option(trouble.title, given(widgets.show_trouble, trouble)))
+            for trouble in box.troubles
+        ),
         (True, Option("Self-test", self_test.begin)),
         (True, Option("Shut down", _ask_to_shut_down)),
     ]
-    return Listing("Menu", tuple(option for wanted, option in offered if wanted))
+    return ListPage("Menu", tuple(option for wanted, option in offered if wanted))
 
 
 def _straight(box: BoxState) -> BoxState:
-    if box.typed:
+    if box.entry.typed:
         raise Refused("First KEEP or undo the dice that you pressed")
-    return moves.log(close(box), Keep(STRAIGHT))
+    return play.act(close(box), Keep(STRAIGHT))
 
 
 def _standings(box: BoxState) -> BoxState:
@@ -83,39 +86,53 @@ def _standings(box: BoxState) -> BoxState:
         )
         for player in (*(game.players[seat] for seat in game.ranking), *leavers)
     )
-    return enter(box, Listing("Scores, quarters", tuple(options), verb="done"))
+    return enter(box, ListPage("Scores, quarters", tuple(options), verb="done"))
 
 
-def _brighten(box: BoxState) -> BoxState:
-    preferences = box.saved.preferences
-    brighter = replace(preferences, brightness=preferences.brightness % BRIGHTEST + 1)
-    return _refreshed(replace(box, saved=commands.prefer(box.saved, brighter)))
+def _setting(label: str, value: str, **changed: object) -> Option:
+    """Make an option that shows a preference, and changes it when chosen."""
 
+    def change(box: BoxState) -> BoxState:
+        return _refreshed(box.with_saved(commands.prefer(box.saved, **changed))).sound()
 
-def _switch_sound(box: BoxState) -> BoxState:
-    switched = replace(box.saved.preferences, sound=not box.saved.preferences.sound)
-    box = replace(box, saved=commands.prefer(box.saved, switched))
-    return _refreshed(box).sound(Sound.ACCEPTED)
-
-
-def _switch_hints(box: BoxState) -> BoxState:
-    switched = replace(box.saved.preferences, hints=not box.saved.preferences.hints)
-    return _refreshed(replace(box, saved=commands.prefer(box.saved, switched)))
+    return Option(label, change, value)
 
 
 def _set_strength(box: BoxState) -> BoxState:
-    return ralph.how_strong(box, lambda box: _refreshed(leave(box)))
+    return advice.how_strong(box, lambda box: _refreshed(leave(box)))
 
 
 def _refreshed(box: BoxState) -> BoxState:
     page = box.menu[-1]
-    return swap(box, _first_page(box).moved(page.cursor if isinstance(page, Listing) else 0))
+    return swap(box, _first_page(box).moved(page.cursor if isinstance(page, ListPage) else 0))
 
 
 def _ask_to_shut_down(box: BoxState) -> BoxState:
     note = "unplug 20 seconds later"
-    return enter(box, ask("Shut down?", "No, play on", "Yes, shut down", _shut_down, note))
+    return enter(box, confirm("Shut down?", "No, play on", "Yes, shut down", _shut_down, note))
 
 
 def _shut_down(box: BoxState) -> BoxState:
     return close(box).cause(Command.SHUT_DOWN)
+
+
+def show_tonight(box: BoxState, ledger: Ledger) -> BoxState:
+    if len(box.menu) != 1:
+        return box  # They have moved on since they asked.
+    if not ledger.games:
+        return box.refuse("No game has ended tonight")
+    coin = box.panel.coin
+    nets = (
+        Option(name, leave, "+" * (net > 0) + coin.amount(net), _up_or_down(net))
+        for name, net in ledger.nets
+    )
+    payments = (
+        Option(f"{p.payer} pays {p.payee}", leave, coin.amount(p.quarters), f"to {p.payee}")
+        for p in ledger.payments
+    )
+    title = f"Tonight, {count(ledger.games, 'game')}"
+    return enter(box, ListPage(title, (*nets, *payments), verb="done"))
+
+
+def _up_or_down(net: int) -> str:
+    return f"{quarters(abs(net))} {'up' if net > 0 else 'down'}" if net else "even"

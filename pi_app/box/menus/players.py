@@ -6,16 +6,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from pi_app.box import moves
-from pi_app.box.menus import ralph
-from pi_app.box.menus.navigation import close, enter
-from pi_app.box.menus.pages import Listing, Option, Speller, given
+from pi_app.box import play
+from pi_app.box.menus import advice
+from pi_app.box.menus.widgets import ListPage, NamePage, Option, close, enter, given
 from pi_app.box.news import quarters
-from pi_app.box.ralph.seat import is_ralph
 from pi_app.box.state import BoxState
 from pi_app.gamelog import commands
 from pi_app.rules.actions import Join, Leave
-from pi_app.rules.names import RALPH, checked_name
+from pi_app.rules.names import RALPH, checked_name, is_ralph
 from pi_app.rules.referee import apply
 
 _MOST_REMEMBERED = 24
@@ -23,26 +21,26 @@ _MOST_REMEMBERED = 24
 _TakeName = Callable[[BoxState, str], BoxState]
 
 
-def who(box: BoxState, title: str, then: Callable[[BoxState, int], BoxState]) -> Listing:
+def who(box: BoxState, title: str, then: Callable[[BoxState, int], BoxState]) -> ListPage:
     players = box.game.players
     options = (
         Option(players[seat].name, given(then, seat), str(players[seat].score))
         for seat in box.game.seated
     )
-    return Listing(title, tuple(options))
+    return ListPage(title, tuple(options))
 
 
 def add(box: BoxState) -> BoxState:
     stand_in = commands.stand_in([player.name for player in box.game.players])
     apply(box.game, Join(stand_in))  # refuse now, and not after a name has been spelt
-    his = Option(RALPH, partial(ralph.how_strong, then=given(_join, RALPH)), note="the box plays")
+    his = Option(RALPH, partial(advice.how_strong, then=given(_join, RALPH)), note="the box plays")
     options = (
         Option(stand_in, given(_join, stand_in)),
         *_remembered(box, _join),
         _spell("Spell a name", "", _join),
         *([his] if box.game.seat_of(RALPH) is None else []),
     )
-    return enter(box, Listing("Who joins?", options))
+    return enter(box, ListPage("Who joins?", options))
 
 
 def remove(box: BoxState) -> BoxState:
@@ -56,13 +54,13 @@ def names(box: BoxState) -> BoxState:
 
 def _join(box: BoxState, name: str) -> BoxState:
     name, ante = checked_name(name), box.game.rules.ante
-    box = moves.log(replace(close(box), typed=()), Join(name))
+    box = play.act(close(box), Join(name))
     return box.say(f"{name} pays {quarters(ante)}" if ante else name, title="JOINED")
 
 
 def _leave(box: BoxState, seat: int) -> BoxState:
     name = box.game.players[seat].name
-    return moves.log(replace(close(box), typed=()), Leave(name)).say(name, title="LEFT")
+    return play.act(close(box), Leave(name)).say(name, title="LEFT")
 
 
 def _name_seat(box: BoxState, seat: int) -> BoxState:
@@ -75,7 +73,7 @@ def _name_seat(box: BoxState, seat: int) -> BoxState:
         spellers = [_spell("Spell a name", "", respell)]
     else:
         spellers = [_spell("Someone new", "", someone_else), _spell("Fix spelling", name, respell)]
-    return enter(box, Listing(name, (*spellers, *_remembered(box, someone_else))))
+    return enter(box, ListPage(name, (*spellers, *_remembered(box, someone_else))))
 
 
 def _rename(seat: int, same_person: bool, box: BoxState, name: str) -> BoxState:
@@ -86,7 +84,7 @@ def _rename(seat: int, same_person: bool, box: BoxState, name: str) -> BoxState:
 
 
 def _spell(label: str, text: str, take: _TakeName) -> Option:
-    return Option(label, partial(enter, page=Speller("Name", text, take)))
+    return Option(label, partial(enter, page=NamePage("Name", text, take)))
 
 
 def _remembered(box: BoxState, take: _TakeName) -> list[Option]:

@@ -1,20 +1,17 @@
-"""Each button in turn, under a pattern that shows a wrong driver or orientation."""
+"""The self-test. It asks for each button in turn, under a pattern that shows a wrong driver."""
 
-from msgspec.structs import replace
-
-from pi_app.box.events import Sound
-from pi_app.box.menus import texts
-from pi_app.box.menus.navigation import enter, leave, swap
+from pi_app.box.menus import widgets
+from pi_app.box.menus.widgets import enter, leave, swap
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.rules.refusal import Refused
 from pi_app.view.model import PatternView
 
-_PATIENCE_MS = 10_000  # a dead button must not trap the builder
+_WAIT_MS = 10_000  # A dead button must not trap the builder.
 _RIGHT, _LEFT = "knob right", "knob left"
 
 
-class _Check(texts.Poster, frozen=True):
+class _TestPage(widgets.StaticPage, frozen=True):
     to_do: tuple[str, ...]
     since: int
     failed: tuple[str, ...]
@@ -23,7 +20,7 @@ class _Check(texts.Poster, frozen=True):
 def begin(box: BoxState) -> BoxState:
     knob = (_RIGHT, _LEFT) if box.panel.knob else ()
     to_do = (*(button.label for button in box.panel.buttons), *knob)
-    return enter(replace(box, touched=box.now), _check(to_do, box.now, ()))
+    return enter(box.woken(), _check(to_do, box.now, ()))
 
 
 def is_on(box: BoxState) -> bool:
@@ -37,44 +34,44 @@ def wanted(box: BoxState) -> frozenset[Button]:
 
 def due(box: BoxState) -> int | None:
     check = _open(box)
-    return check.since + _PATIENCE_MS if check else None
+    return check.since + _WAIT_MS if check else None
 
 
 def pressed(box: BoxState, button: Button) -> BoxState:
-    return _felt(box, button.label)
+    return _received(box, button.label)
 
 
 def turned(box: BoxState, clockwise: bool) -> BoxState:
-    return _felt(box, _RIGHT if clockwise else _LEFT)
+    return _received(box, _RIGHT if clockwise else _LEFT)
 
 
 def give_up(box: BoxState) -> BoxState:
     return _go_on(box, works=False)
 
 
-def _open(box: BoxState) -> _Check | None:
+def _open(box: BoxState) -> _TestPage | None:
     page = box.menu[-1] if box.menu else None
-    return page if isinstance(page, _Check) else None
+    return page if isinstance(page, _TestPage) else None
 
 
-def _check(to_do: tuple[str, ...], since: int, failed: tuple[str, ...]) -> _Check:
+def _check(to_do: tuple[str, ...], since: int, failed: tuple[str, ...]) -> _TestPage:
     verb = "turn" if to_do[0] in (_RIGHT, _LEFT) else "press"
-    return _Check(PatternView(f"{verb} {to_do[0]}"), to_do, since, failed)
+    return _TestPage(PatternView(f"{verb} {to_do[0]}"), to_do, since, failed)
 
 
-def _felt(box: BoxState, what: str) -> BoxState:
+def _received(box: BoxState, what: str) -> BoxState:
     check = _open(box)
     if check is None or what != check.to_do[0]:
         raise Refused(f"That was {what}")
-    return _go_on(box, works=True).sound(Sound.ACCEPTED)
+    return _go_on(box, works=True).sound()
 
 
 def _go_on(box: BoxState, works: bool) -> BoxState:
     check = _open(box)
     assert check
-    box = replace(box, touched=box.now)
+    box = box.woken()
     failed = check.failed if works else (*check.failed, check.to_do[0])
     if check.to_do[1:]:
         return swap(box, _check(check.to_do[1:], box.now, failed))
     verdict = f"Nothing came from {', '.join(failed)}. Check the wires and the pin numbers."
-    return texts.show(leave(box), "Self-test", verdict if failed else "Every button works.")
+    return widgets.show(leave(box), "Self-test", verdict if failed else "Every button works.")

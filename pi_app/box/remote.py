@@ -1,16 +1,14 @@
 """What a paired phone's request does. Each is one press, and is refused as one."""
 
-from msgspec.structs import replace
-
-from pi_app.box import moves, playing
+from pi_app.box import play
 from pi_app.box.events import Answered, Requested
 from pi_app.box.menus.corrections import amend
-from pi_app.box.menus.navigation import close
+from pi_app.box.menus.widgets import close
 from pi_app.box.requests import Amend, Answer, NextGame, Rename, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
-from pi_app.rules.actions import Hold, Next, Score, Undo
+from pi_app.rules.actions import Hold, Next, Undo
 from pi_app.rules.refusal import Refused
 
 
@@ -18,9 +16,9 @@ def take_request(box: BoxState, asked: Requested) -> BoxState:
     if asked.revision != box.saved.revision:
         return box.cause(Answered(asked.ticket, Answer(box.saved.revision, stale=True)))
     # An open page may list turns or seats that are about to change.
-    ready = replace(close(box), touched=box.now, notice=None, forgiven={})
+    ready = play.fresh_press(close(box).woken())
     try:
-        box, refusal = moves.commit(_grant(ready, asked.request)), None
+        box, refusal = play.commit(_grant(ready, asked.request)), None
     except Refused as refused:
         refusal = str(refused)
     return box.cause(Answered(asked.ticket, Answer(box.saved.revision, refusal)))
@@ -29,19 +27,17 @@ def take_request(box: BoxState, asked: Requested) -> BoxState:
 def _grant(box: BoxState, request: Request) -> BoxState:
     match request:
         case Undo():
-            return playing.undo(replace(box, typed=()))
+            return play.undo(box.entering(box.entry.typing(())))
         case Amend():
             return _amend(box, request)
         case NextGame():
             return _plan(box, request)
         case Rename(player, name):
-            return replace(box, saved=commands.respell(box.saved, player, name))
-        case Score():
-            return moves.log(box, request)
+            return box.with_saved(commands.respell(box.saved, player, name))
         case Hold() | Next():
-            return moves.log(replace(box, typed=()), request).forgive(Button.NEXT)
+            return play.act(box, request).forgive(Button.NEXT)
         case _:
-            return moves.log(replace(box, typed=()), request)
+            return play.act(box, request)
 
 
 def _amend(box: BoxState, request: Amend) -> BoxState:
@@ -57,10 +53,8 @@ def _amend(box: BoxState, request: Amend) -> BoxState:
 
 def _plan(box: BoxState, request: NextGame) -> BoxState:
     saved = box.saved
-    preferences = replace(
-        saved.preferences, rules=request.rules, players=request.players, visiting_rules=None
-    )
-    box = replace(box, saved=commands.prefer(saved, preferences))
+    plan = {"rules": request.rules, "players": request.players, "visiting_rules": None}
+    box = box.with_saved(commands.prefer(saved, **plan))
     if request.now or saved.game is None or saved.log.untouched:
-        return moves.new_game(box, request.players)
+        return play.new_game(box, request.players)
     return box

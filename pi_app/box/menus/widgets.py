@@ -1,4 +1,4 @@
-"""The four kinds of page: a list, a small number, a number of points, and a name."""
+"""The kinds of menu page, and moving about in the stack of open pages."""
 
 from collections.abc import Callable
 from string import ascii_lowercase, digits
@@ -7,40 +7,42 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.box.menus.navigation import leave, swap
-from pi_app.box.state import BoxState, Move
+from pi_app.box.events import Sound, Trouble
+from pi_app.box.state import BoxState, MenuPage, Transition
 from pi_app.rules.names import LONGEST_NAME
 from pi_app.rules.refusal import Refused
-from pi_app.view.model import EntryView, Legend, ListView
+from pi_app.view.model import EntryView, Legend, ListView, PageView, TextView
 
 T = TypeVar("T")
 
-_STEPS = (5, -5, 25, -25, 100, -100, 0)  # 0 is OK
+_STEPS = (5, -5, 25, -25, 100, -100, 0)  # The 0 is OK.
 _DONE, _SPACE = "OK", "space"
 _LETTERS = (*ascii_lowercase, _SPACE, *"'-.", *digits, *"áàäåçéèíłñóöøúü", _DONE)
 
 
 class Option(Struct, frozen=True):
     label: str
-    move: Move
+    transition: Transition
     value: str = ""
     note: str = ""
 
 
-class Listing(Struct, frozen=True):
+class ListPage(Struct, frozen=True):
+    """A list of options. NEXT moves the cursor, and KEEP chooses."""
+
     title: str
     options: tuple[Option, ...]
     cursor: int = 0
     verb: str = "choose"
 
-    def moved(self, steps: int) -> "Listing":
+    def moved(self, steps: int) -> "ListPage":
         return replace(self, cursor=(self.cursor + steps) % len(self.options))
 
-    def turned(self, clicks: int) -> "Listing":
+    def turned(self, clicks: int) -> "ListPage":
         return self.moved(clicks)
 
     def choose(self, box: BoxState) -> BoxState:
-        return self.options[self.cursor].move(box)
+        return self.options[self.cursor].transition(box)
 
     def back(self, box: BoxState) -> BoxState:
         return leave(box)
@@ -51,21 +53,21 @@ class Listing(Struct, frozen=True):
         return ListView(self.title, rows, self.cursor, note, _legend(self.verb, "back"))
 
 
-class Dial(Struct, frozen=True):
+class NumberPage(Struct, frozen=True):
     """A number with so few values that NEXT can go round them."""
 
     title: str
     value: int
     values: range
     done: Callable[[BoxState, int], BoxState]
-    menu: Move | None = None  # for the first question, which has nothing to go back to
-    notes: dict[int, str] = {}  # on values that need one
+    menu: Transition | None = None  # The first question has no page to go back to.
+    notes: dict[int, str] = {}
 
-    def moved(self, steps: int) -> "Dial":
+    def moved(self, steps: int) -> "NumberPage":
         place = self.values.index(self.value) + steps
         return replace(self, value=self.values[place % len(self.values)])
 
-    def turned(self, clicks: int) -> "Dial":
+    def turned(self, clicks: int) -> "NumberPage":
         return replace(self, value=_within(self.values, self.value + clicks))
 
     def choose(self, box: BoxState) -> BoxState:
@@ -80,8 +82,8 @@ class Dial(Struct, frozen=True):
         return EntryView(self.title, str(self.value), (), 0, note, legend)
 
 
-class Adder(Struct, frozen=True):
-    """Points: NEXT picks a step up or down, and KEEP takes it."""
+class PointsPage(Struct, frozen=True):
+    """A number of points. NEXT picks a step up or down, and KEEP takes it."""
 
     title: str
     value: int
@@ -93,10 +95,10 @@ class Adder(Struct, frozen=True):
     def step(self) -> int:
         return _STEPS[self.cursor]
 
-    def moved(self, steps: int) -> "Adder":
+    def moved(self, steps: int) -> "PointsPage":
         return replace(self, cursor=(self.cursor + steps) % len(_STEPS))
 
-    def turned(self, clicks: int) -> "Adder":
+    def turned(self, clicks: int) -> "PointsPage":
         value = _within(self.values, self.value + clicks * self.values.step)
         return replace(self, value=value, cursor=_STEPS.index(0))
 
@@ -117,7 +119,7 @@ class Adder(Struct, frozen=True):
         return EntryView(self.title, str(self.value), choices, self.cursor, "", legend)
 
 
-class Speller(Struct, frozen=True):
+class NamePage(Struct, frozen=True):
     """A name, a letter at a time. Each word gets its capital by itself."""
 
     title: str
@@ -131,10 +133,10 @@ class Speller(Struct, frozen=True):
             return _LETTERS
         return tuple(letter.upper() if len(letter) == 1 else letter for letter in _LETTERS)
 
-    def moved(self, steps: int) -> "Speller":
+    def moved(self, steps: int) -> "NamePage":
         return replace(self, cursor=(self.cursor + steps) % len(_LETTERS))
 
-    def turned(self, clicks: int) -> "Speller":
+    def turned(self, clicks: int) -> "NamePage":
         return self.moved(clicks)
 
     def choose(self, box: BoxState) -> BoxState:
@@ -158,12 +160,107 @@ class Speller(Struct, frozen=True):
         )
 
 
-def ask(question: str, no: str, yes: str, move: Move, note: str = "") -> Listing:
-    """The harmless answer comes first, so a double press is safe."""
-    return Listing(question, (Option(no, leave), Option(yes, move, note=note)))
+class StaticPage(Struct, frozen=True):
+    """A page that is only there to be read."""
+
+    shown: PageView
+
+    def moved(self, steps: int) -> "StaticPage":
+        return self
+
+    def turned(self, clicks: int) -> "StaticPage":
+        return self
+
+    def choose(self, box: BoxState) -> BoxState:
+        return leave(box)
+
+    def back(self, box: BoxState) -> BoxState:
+        return leave(box)
+
+    def view(self) -> PageView:
+        return self.shown
 
 
-def given(take: Callable[[BoxState, T], BoxState], answer: T) -> Move:
+def enter(box: BoxState, page: MenuPage) -> BoxState:
+    return replace(box, menu=(*box.menu, page))
+
+
+def swap(box: BoxState, page: MenuPage) -> BoxState:
+    return replace(box, menu=(*box.menu[:-1], page))
+
+
+def leave(box: BoxState) -> BoxState:
+    return replace(box, menu=box.menu[:-1])
+
+
+def close(box: BoxState) -> BoxState:
+    """Go back to the game, or if there is none, to the question that starts one."""
+    return replace(box, menu=() if box.saved.game else box.menu[:1])
+
+
+def choose(box: BoxState) -> BoxState:
+    return box.menu[-1].choose(box.sound())
+
+
+def back(box: BoxState) -> BoxState:
+    return box.menu[-1].back(box.sound())
+
+
+def forwards(box: BoxState) -> BoxState:
+    return swap(box, box.menu[-1].moved(1)).sound()
+
+
+def backwards(box: BoxState) -> BoxState:
+    return swap(box, box.menu[-1].moved(-1)).sound()
+
+
+def turn_knob(box: BoxState, clockwise: bool) -> BoxState:
+    return swap(box, box.menu[-1].turned(1 if clockwise else -1))
+
+
+def type_digit(box: BoxState, face: int) -> BoxState:
+    """Asked how many are playing, people press the key with that number on it."""
+    page = box.menu[-1]
+    shown = page.view()
+    if isinstance(shown, EntryView) and not shown.choices:
+        dialled = page.turned(face - int(shown.value))
+        if isinstance(now := dialled.view(), EntryView) and now.value == str(face):
+            return swap(box, dialled).sound()
+    raise Refused("NEXT moves, KEEP chooses")
+
+
+def show(box: BoxState, title: str, text: str) -> BoxState:
+    page = StaticPage(TextView(title, text, (("KEEP", "OK"),)))
+    return enter(replace(box, touched=box.now, notice=None), page)
+
+
+def report(box: BoxState, trouble: Trouble) -> BoxState:
+    """Show a trouble. One with a warning stays in the menu, since nobody may be there now."""
+    if trouble.warning:
+        box = replace(box, troubles=(*box.troubles, trouble))
+    return show_trouble(box, trouble).sound(Sound.REFUSED)
+
+
+def show_trouble(box: BoxState, trouble: Trouble) -> BoxState:
+    return show(box, trouble.title, trouble.text)
+
+
+def reminder_due(box: BoxState) -> int | None:
+    waits = box.reminder and box.reminder.mark == box.saved.mark and not box.menu
+    return box.reminder.at if box.reminder and waits else None
+
+
+def remind(box: BoxState) -> BoxState:
+    reminder, box = box.reminder, replace(box, reminder=None)
+    return show(box, reminder.title, reminder.text).sound(Sound.BUST) if reminder else box
+
+
+def confirm(question: str, no: str, yes: str, transition: Transition, note: str = "") -> ListPage:
+    """Ask a question with the harmless answer first, so that a double press is safe."""
+    return ListPage(question, (Option(no, leave), Option(yes, transition, note=note)))
+
+
+def given(take: Callable[[BoxState, T], BoxState], answer: T) -> Transition:
     return lambda box: take(box, answer)
 
 

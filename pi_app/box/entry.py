@@ -1,0 +1,71 @@
+"""The part of a turn that people have entered and the journal does not have yet."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_app.rules.actions import Action, Keep, Roll, Undo
+from pi_app.rules.game import Game
+from pi_app.rules.record import Record
+from pi_app.rules.refusal import Refused
+from pi_app.rules.scoring import Faces, is_part, keeps
+from pi_app.tower.messages import Throw
+
+
+class TurnEntry(Struct, frozen=True):
+    typed: Faces = ()  # These are the face keys pressed since the last keep.
+    marked: Faces = ()  # KEEP has stepped to this keep of the roll on show.
+    waiting: Throw | None = None  # The next player threw this before the turn had ended.
+
+    def typing(self, faces: Faces) -> "TurnEntry":
+        return replace(self, typed=faces)
+
+    def marking(self, faces: Faces) -> "TurnEntry":
+        return replace(self, marked=faces)
+
+    def awaited_by(self, throw: Throw | None) -> "TurnEntry":
+        return replace(self, waiting=throw)
+
+    def chosen(self, game: Game) -> Faces:
+        """Return the dice that would be kept now: those typed, those marked, or the best keep."""
+        if self.typed or not game.turn.roll:
+            return self.typed
+        choices = keeps(game.turn.roll, game.rules)
+        return self.marked if self.marked in choices else next(iter(choices), ())
+
+    def overrules(self, game: Game) -> bool:
+        """Say whether the typed dice contradict the tower's reading, which they then replace."""
+        return bool(game.turn.roll) and not is_part(self.typed, game.turn.roll)
+
+    def actions(self, record: Record) -> list[Action | Undo]:
+        """Return what must be logged to keep the chosen dice."""
+        faces = self.chosen(record.game)
+        taking_back = _without_roll(record) if self.overrules(record.game) else []
+        return [*taking_back, Keep(faces)] if faces else []
+
+    def preview(self, record: Record) -> tuple[Game, str | None]:
+        """Return the game with the chosen dice kept; or as it is, and why they cannot be kept."""
+        after = record
+        try:
+            for action in self.actions(record):
+                after = after.then(action)
+        except Refused as refusal:
+            return record.game, str(refusal)
+        return after.game, None
+
+
+def best_of_each_size(game: Game) -> tuple[Faces, ...]:
+    """Return the best keep of each number of dice from the roll on show, most points first."""
+    best: dict[int, Faces] = {}
+    for keep in keeps(game.turn.roll, game.rules):
+        best.setdefault(len(keep), keep)
+    return tuple(best.values())
+
+
+def _without_roll(latest: Record) -> list[Action | Undo]:
+    """Take the latest roll back, and make any corrections that came after it again."""
+    since: list[Action] = []
+    for record in latest.backwards():
+        if record.action is None or isinstance(record.action, Roll):
+            break
+        since.insert(0, record.action)
+    return [*[Undo()] * (len(since) + 1), *since]

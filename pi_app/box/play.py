@@ -1,0 +1,197 @@
+"""Playing: how actions reach the journal, and what KEEP, HOLD, NEXT and the rest do in a game.
+
+A transition writes rows into the saved state's draft, or raises `Refused`. `perform` runs one as a
+whole press: it commits the draft and asks for it to be saved, or drops it and shows the reason.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from pi_app.box.entry import TurnEntry, best_of_each_size
+from pi_app.box.events import Save, Sound
+from pi_app.box.news import SOUNDS, bust, news_of, undone
+from pi_app.box.state import BoxState, Transition
+from pi_app.buttons.button import Button
+from pi_app.gamelog import commands
+from pi_app.gamelog.entries import Thrown, TookBack
+from pi_app.gamelog.log import Press
+from pi_app.gamelog.saved import SavedState
+from pi_app.rules.actions import Action, Add, Hold, Keep, Next, Roll, Score, Undo
+from pi_app.rules.refusal import Refused
+from pi_app.rules.scoring import DICE
+
+SMALL_STEP, BIG_STEP = 5, 25
+
+
+def perform(box: BoxState, transition: Transition) -> BoxState:
+    """Make one whole press, which logs everything or nothing."""
+    ready = fresh_press(box)
+    try:
+        return commit(transition(ready))
+    except Refused as refusal:
+        return ready.refuse(str(refusal))
+
+
+def fresh_press(box: BoxState) -> BoxState:
+    return replace(box, notice=None, guards=box.guards.without_habits())
+
+
+def commit(box: BoxState) -> BoxState:
+    if not box.saved.draft:
+        return box
+    saved, rows = box.saved.commit()
+    return box.with_saved(saved).cause(Save(rows))
+
+
+def act(box: BoxState, *actions: Action | Undo) -> BoxState:
+    """Log what people entered. If it ends the turn, a waiting throw goes to the next player."""
+    if _are_play(actions):
+        check_not_ralphs_turn(box)
+    waiting = box.entry.waiting if _end_turn(actions) else None
+    box = act_with_news(box, *actions)
+    if waiting is None:
+        return box
+    saved = commands.act(box.saved, Roll(waiting.faces))
+    thrown = Thrown(saved.log.id, waiting.id, waiting.sure, actions=1, mark=saved.mark)
+    return box.with_saved(saved.write(thrown)).forgive(Button.HOLD, Button.KNOB)
+
+
+def act_with_news(box: BoxState, *actions: Action | Undo) -> BoxState:
+    before, box = box.game, act_quietly(box, *actions)
+    kept = next((action.faces for action in actions if isinstance(action, Keep)), ())
+    news = news_of(before, box.game, kept)
+    return box.announce(news).sound(SOUNDS[news.news]) if news else box.sound()
+
+
+def act_quietly(box: BoxState, *actions: Action | Undo) -> BoxState:
+    """Log actions. Any but a correction use up the turn's entry."""
+    box = box.with_saved(commands.act(box.saved, *actions))
+    if _end_turn(actions):
+        box = replace(box, saving=box.saving.awaiting(box.saved.revision, box.now))
+    corrections = all(isinstance(action, Score) for action in actions)
+    return box if corrections else box.entering(TurnEntry())
+
+
+def announce_roll(box: BoxState, sure: bool = True) -> BoxState:
+    """Cheer or groan as the tower's or Ralph's dice fall, and not later when they are kept."""
+    game = box.game
+    if not sure:
+        return box.sound(Sound.UNSURE)
+    news = news_of(game, box.preview[0], box.chosen, verb="throw on")
+    if game.turn.bust:
+        news = bust(game.player.name, game.turn.points)
+    return box.announce(news).sound(SOUNDS[news.news]) if news else box.sound()
+
+
+def new_game(box: BoxState, names: Sequence[str]) -> BoxState:
+    return _begin(box, commands.new_game(box.saved, names))
+
+
+def tap_keep(box: BoxState) -> BoxState:
+    if box.game.over:
+        box = _begin(box, commands.rematch(box.saved))
+        return replace(box, guards=box.guards.ignoring_keep(box.now + box.panel.timing.rematch_ms))
+    check_playable(box)
+    if box.entry.typed:
+        return act(box, *keeping(box))
+    if box.chosen:
+        return _mark_next_keep(box)
+    turn = box.game.turn
+    if box.panel.face_keys and not turn.tallied and not turn.bust:
+        raise Refused("Press the dice you kept, then KEEP")
+    jumps = box.panel.first_tap_jumps and not turn.begun
+    return act(box, Add(box.game.minimum if jumps else SMALL_STEP))
+
+
+def long_keep(box: BoxState) -> BoxState:
+    return act(box, Add(BIG_STEP))
+
+
+def tap_hold(box: BoxState) -> BoxState:
+    check_playable(box)
+    return act(box, *keeping(box), Hold()).forgive(Button.NEXT)
+
+
+def tap_next(box: BoxState) -> BoxState:
+    check_playable(box)
+    return act(box, Next())
+
+
+def type_face(box: BoxState, face: int) -> BoxState:
+    check_playable(box)
+    if box.game.turn.bust and not box.saved.log.unsure:
+        raise Refused("Bust: press NEXT, or undo")
+    if len(box.entry.typed) == DICE:
+        raise Refused("That is six dice: KEEP them first")
+    return box.entering(box.entry.typing((*box.entry.typed, face))).sound()
+
+
+def turn_knob(box: BoxState, clockwise: bool) -> BoxState:
+    check_playable(box)
+    turn, latest = box.game.turn, box.saved.log.record.action
+    if box.entry.typed or (turn.begun and not turn.tallied):
+        raise Refused("This turn goes by the dice")
+    if clockwise:
+        return act(box, Add(SMALL_STEP))
+    # No action subtracts, so the latest `add` is replaced with a smaller one.
+    if not (turn.tallied and isinstance(latest, Add)):
+        raise Refused("No added points to take off")
+    rest = latest.points - SMALL_STEP
+    return act(box, Undo(), Add(rest)) if rest else act(box, Undo())
+
+
+def undo(box: BoxState) -> BoxState:
+    """Take back the latest thing: a typed die, a waiting throw, or else a whole press."""
+    entry, saved = box.entry, box.saved
+    if entry.typed:
+        return box.entering(entry.typing(entry.typed[:-1])).sound()
+    thrown = saved.log.press.thrown
+    if entry.waiting and not (thrown and thrown.typed and thrown.id == entry.waiting.id):
+        return box.entering(entry.awaited_by(None)).say("the waiting throw", title="UNDONE").sound()
+    # Ralph would only do the same again, so his presses go with the one before them.
+    while _is_ralphs(saved.log.press):
+        saved = saved.write(TookBack(saved.log.id))
+    box = replace(box, saved=commands.undo(saved), entry=TurnEntry())
+    return box.announce(undone(saved.log)).sound()
+
+
+def keeping(box: BoxState) -> list[Action | Undo]:
+    """Return what must be logged to keep the chosen dice."""
+    return box.entry.actions(box.saved.log.record)
+
+
+def check_playable(box: BoxState) -> None:
+    if box.game.over:
+        raise Refused("Game over. KEEP plays again")
+    check_not_ralphs_turn(box)
+
+
+def check_not_ralphs_turn(box: BoxState) -> None:
+    if box.game.ralph_is_up:
+        raise Refused("Ralph plays his own turn")
+
+
+def _begin(box: BoxState, saved: SavedState) -> BoxState:
+    tower = box.tower.forget_if_silent(box.now)
+    return replace(box, saved=saved, entry=TurnEntry(), menu=(), tower=tower).sound()
+
+
+def _mark_next_keep(box: BoxState) -> BoxState:
+    choices = best_of_each_size(box.game)
+    if len(choices) == 1:
+        return box.say("That is the only keep").sound()
+    place = [len(keep) for keep in choices].index(len(box.chosen))
+    return box.entering(box.entry.marking(choices[(place + 1) % len(choices)])).sound()
+
+
+def _is_ralphs(press: Press) -> bool:
+    return bool(press.before and press.before.record.game.ralph_is_up and _are_play(press.actions))
+
+
+def _are_play(actions: Sequence[Action | Undo]) -> bool:
+    return any(isinstance(action, Roll | Keep | Add | Hold | Next | Undo) for action in actions)
+
+
+def _end_turn(actions: Sequence[Action | Undo]) -> bool:
+    return any(isinstance(action, Hold | Next) for action in actions)
