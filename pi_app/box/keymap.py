@@ -14,7 +14,7 @@ from pi_app.box import play
 from pi_app.box.menus import advice, self_test, widgets
 from pi_app.box.menus.main import open_menu
 from pi_app.box.play import commit, perform
-from pi_app.box.state import BoxState, Transition
+from pi_app.box.state import BoxState, Guards, Transition
 from pi_app.buttons.button import Button
 from pi_app.buttons.gestures import Gesture, HeldButton, LongPress
 from pi_app.gamelog import commands
@@ -42,7 +42,8 @@ class _Binding(Struct, frozen=True):
     """What a button does while it is down."""
 
     act: Transition
-    reverse: Callable[[BoxState, BoxState], BoxState]  # It takes the state before the act, and now.
+    # It is given the state before the act, the state after it, and the state now.
+    reverse: Callable[[BoxState, BoxState, BoxState], BoxState]
     long: LongPress | None = None
 
 
@@ -108,9 +109,9 @@ def _act_while_down(box: BoxState, button: Button, binding: _Binding) -> BoxStat
     after = perform(box, binding.act)
     if after.notice and after.notice.news is News.REFUSAL:
         return replace(after, gestures=after.gestures.spend(button))
-    # The state that is kept for the reversal must not hold on to the ones before it.
-    before = replace(box, guards=replace(box.guards, reversals={}))
-    earlier, reverse = box.guards.reversals[button], partial(binding.reverse, before)
+    # The states that are kept for the reversal must not hold on to the ones before them.
+    states = (replace(state, guards=Guards()) for state in (box, after))
+    earlier, reverse = box.guards.reversals[button], partial(binding.reverse, *states)
     return replace(after, guards=after.guards.with_reversals(button, *earlier, reverse))
 
 
@@ -169,25 +170,25 @@ def _in_menu(box: BoxState, button: Button) -> _Binding | None:
 # Each reversal leaves alone whatever somebody has done on top of the stuck button's act.
 
 
-def _restore_menu(before: BoxState, box: BoxState) -> BoxState:
-    return replace(box, menu=before.menu) if box.saved.revision == before.saved.revision else box
+def _restore_menu(before: BoxState, after: BoxState, box: BoxState) -> BoxState:
+    return replace(box, menu=before.menu) if box.menu == after.menu else box
 
 
-def _untype(before: BoxState, box: BoxState) -> BoxState:
-    was, typed = before.entry.typed, box.entry.typed
-    if box.saved.revision != before.saved.revision or typed[: len(was)] != was:
+def _untype(before: BoxState, after: BoxState, box: BoxState) -> BoxState:
+    typed, length = box.entry.typed, len(after.entry.typed)
+    if typed[:length] != after.entry.typed:
         return box
-    return box.entering(box.entry.typing(was + typed[len(was) + 1 :]))
+    return box.entering(box.entry.typing(before.entry.typed + typed[length:]))
 
 
-def _take_back(before: BoxState, box: BoxState) -> BoxState:
-    on_top = box.saved.log.press.number == before.saved.revision + 1
+def _take_back(before: BoxState, after: BoxState, box: BoxState) -> BoxState:
+    on_top = box.saved.log.press.number == after.saved.log.press.number
     return box.with_saved(commands.undo(box.saved)) if on_top else box
 
 
-def _redo(before: BoxState, box: BoxState) -> BoxState:
-    if box.saved.revision == before.saved.revision:
-        return box.entering(before.entry)
-    if box.saved.latest_press != before.saved.revision + 1 or before.entry.typed:
+def _redo(before: BoxState, after: BoxState, box: BoxState) -> BoxState:
+    if box.saved.revision != after.saved.revision:
         return box
+    if after.saved.revision == before.saved.revision:
+        return box.entering(before.entry) if box.entry == after.entry else box
     return replace(box, saved=commands.redo(box.saved, before.saved), entry=before.entry)

@@ -8,7 +8,8 @@ from pi_app.system import clock
 
 _MORNING = 6
 _DELAY_MS = 8000  # The winner is on show first.
-_WARNING = "WARNING: Dice are addictive. One more game has been shown to cause sunrise."
+TITLE = "SURGEON GENERAL"
+WARNING = "WARNING: Dice are addictive. One more game has been shown to cause sunrise."
 
 
 def warning(
@@ -21,4 +22,4 @@ def warning(
     if not ended or bedtime is None or not clock.clock_is_known():
         return None
     late = (time.localtime().tm_hour - _MORNING) % 24 >= (bedtime - _MORNING) % 24
-    return Reminder("SURGEON GENERAL", _WARNING, now + _DELAY_MS, after.mark) if late else None
+    return Reminder(TITLE, WARNING, now + _DELAY_MS, after.mark) if late else None

@@ -32,7 +32,6 @@ from pi_app.rules.refusal import Refused
 
 class SavedState(Struct, frozen=True):
     revision: int = 0  # This is the number of the latest row.
-    latest_press: int = 0
     latest_game: int = 0
     names: dict[int, str] = {}  # Everyone who has ever played is here, by permanent id.
     preferences: Preferences = Preferences()
@@ -89,7 +88,6 @@ class SavedState(Struct, frozen=True):
             saved = replace(
                 saved.after(row),
                 revision=revision,
-                latest_press=row.press,
                 draft=(*saved.draft, row),
             )
         return saved

@@ -2,7 +2,8 @@
 
 import segno
 
-from pi_app.box.events import Late, PageServed, SaveFailed, Trouble
+from pi_app.box.events import PageServed, Reminder, SaveFailed, Trouble
+from pi_app.daemon import bedtime
 from pi_app.history.ledger import Ledger
 from pi_app.tower.messages import Hello
 from pi_app.view.model import PairingCode
@@ -33,6 +34,10 @@ QR = tuple(
     tuple(map(bool, line)) for line in segno.make_qr("http://192.168.1.20:8080/#402817").matrix
 )
 MISTAKE = "line 4: buttons.hodl is not a setting; did you mean hold? Playing on the last good file."
+
+
+def late(seat):
+    return seat.send(Reminder(bedtime.TITLE, bedtime.WARNING, 8000, seat.state.saved.mark))
 
 
 def scenes():
@@ -105,7 +110,7 @@ def scenes():
         .send(PageServed(False))
         .menu()
         .send(PairingCode("402817", "192.168.1.20:8080", QR)),
-        "bedtime": Seat(f"{WON}; hold").send(Late()).wait(8000),
+        "bedtime": late(Seat(f"{WON}; hold")).wait(8000),
         "a broken setting": Seat(FOUR).send(Trouble("Bad settings", MISTAKE, "config error")),
         "self-test": Seat(FOUR).menu("Self-test"),
     }
