@@ -244,7 +244,7 @@ def test_the_self_test_asks_for_each_button_and_touches_no_game(box, dead):
     box.patch(pi, "_pin_factory", lambda chip: pins.factory)
     box.patch(pi.Buses, "open_port", lambda *_: chip)
     box.patch(doctor, "Daemon", daemon)
-    box.patch(self_test, "_PATIENCE_MS", 1000)
+    box.patch(self_test, "_WAIT_MS", 1000)
     result = call("doctor", "--self-test")
     assert result.stdout.startswith("press KEEP\npress HOLD\npress NEXT\n")
     assert ("Nothing came from HOLD" if dead else "Every button works") in result.output
