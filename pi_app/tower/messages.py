@@ -1,6 +1,20 @@
 """What the two ends say to each other."""
 
+from enum import StrEnum
+
 from msgspec import Struct
+
+
+class Reason(StrEnum):
+    """Why the tower is unsure of a throw, or counted none. Each is one word on the link."""
+
+    FAINT = "faint"  # a die is hard to read
+    UNREAD = "unread"  # something arrived that was not read as a die
+    KNOCKED = "knocked"  # dice that were lying there moved, so which were thrown is a guess
+    COVERED = "covered"  # a hand is over the dice
+    HURRIED = "hurried"  # the dice were not seen to lie still for long enough
+    PLACED = "placed"  # dice were not seen to roll
+    DARK = "dark"  # the picture is black
 
 
 class ThrowId(Struct, frozen=True):
@@ -22,6 +36,8 @@ class Hello(Struct, frozen=True):
 
     boot: str
     seeing: bool = True
+    misses: int = 0  # times since the start that it counted nothing, and the players should know
+    reason: Reason | None = None  # for the latest of them
 
 
 class Throw(Struct, frozen=True):
@@ -30,6 +46,7 @@ class Throw(Struct, frozen=True):
     id: ThrowId | None = None  # a bare line has none
     mark: int = 0  # the box's mark, as last heard when the dice landed
     age_s: int = 0
+    reason: Reason | None = None  # why it is unsure
 
 
 class Mark(Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pi_app.tower.messages import Ack, Hello, Mark, Throw, ThrowId
+from pi_app.tower.messages import Ack, Hello, Mark, Reason, Throw, ThrowId
 from pi_app.tower.wire import Decoder, encode
 
 HEARTBEAT_MS = 1000
@@ -32,6 +32,8 @@ class Sender:
         self._mark = self._thrown_mark = 0
         self._heard: int | None = None
         self._hello_due = self._send_due = 0
+        self._misses = 0
+        self._miss_reason: Reason | None = None
 
     @property
     def idle(self) -> bool:
@@ -42,21 +44,31 @@ class Sender:
         return self._heard is not None and now - self._heard < SILENCE_MS
 
     def recall(self, latest: ThrowId, mark: int) -> None:
-        """For a simulated tower, which ends with the box but must act as if it had stayed on."""
+        """Resume a simulated tower, which stops with the box but must seem to have stayed on."""
         self._boot, self._latest, self._thrown_mark = latest.boot, latest, mark
 
-    def throw(self, faces: Iterable[int], sure: bool, now: int) -> None:
+    def throw(
+        self, faces: Iterable[int], sure: bool, now: int, reason: Reason | None = None
+    ) -> None:
         self._thrown_mark = self._mark
-        self._queue(ThrowId(self._boot, self._latest.count + 1), faces, sure, now)
+        self._queue(ThrowId(self._boot, self._latest.count + 1), faces, sure, now, reason)
 
-    def reread(self, faces: Iterable[int], sure: bool, now: int) -> None:
-        """A new reading of the latest throw."""
+    def reread(
+        self, faces: Iterable[int], sure: bool, now: int, reason: Reason | None = None
+    ) -> None:
+        """Send a new reading of the latest throw."""
         if not self._latest.count:
-            self.throw(faces, sure, now)
+            self.throw(faces, sure, now, reason)
             return
         if self._waiting:
             self._waiting.pop()
-        self._queue(replace(self._latest, reading=self._latest.reading + 1), faces, sure, now)
+        self._queue(
+            replace(self._latest, reading=self._latest.reading + 1), faces, sure, now, reason
+        )
+
+    def miss(self, reason: Reason) -> None:
+        """Say that no throw was counted, and why. Every later heartbeat repeats it."""
+        self._misses, self._miss_reason, self._hello_due = self._misses + 1, reason, 0
 
     def receive(self, data: bytes, now: int) -> None:
         for message in self._decoder.feed(data):
@@ -69,19 +81,22 @@ class Sender:
                 self._send_due = 0
 
     def poll(self, now: int) -> bytes:
-        """One throw at a time, so that they cannot overtake each other."""
+        """Return the bytes that are due. Throws go one at a time, so that they keep their order."""
         data = b""
         if now >= self._hello_due:
             self._hello_due = now + HEARTBEAT_MS
-            data += encode(Hello(self._boot, self.seeing))
+            data += encode(Hello(self._boot, self.seeing, self._misses, self._miss_reason))
         if self._waiting and now >= self._send_due:
             self._send_due = now + RESEND_MS
             throw, landed = self._waiting[0]
             data += encode(replace(throw, age_s=(now - landed) // 1000))
         return data
 
-    def _queue(self, name: ThrowId, faces: Iterable[int], sure: bool, now: int) -> None:
+    def _queue(
+        self, name: ThrowId, faces: Iterable[int], sure: bool, now: int, reason: Reason | None
+    ) -> None:
         if not self._waiting:
             self._send_due = 0
         self._latest = name
-        self._waiting.append((Throw(tuple(faces)[:_MOST_DICE], sure, name, self._thrown_mark), now))
+        throw = Throw(tuple(faces)[:_MOST_DICE], sure, name, self._thrown_mark, reason=reason)
+        self._waiting.append((throw, now))
