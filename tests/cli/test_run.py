@@ -108,7 +108,7 @@ def box(tmp_path, tmp_path_factory, monkeypatch):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(str(tmp_path_factory.mktemp("s") / "n"))  # such a path must be short
         systemd.setblocking(False)
-        monkeypatch.setattr("pi_app.system.notify._PATIENCE_S", 0)
+        monkeypatch.setattr("pi_app.system.notify._TIMEOUT_S", 0)
         yield Pi(tmp_path, monkeypatch, systemd)
 
 
