@@ -13,13 +13,13 @@ from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
 from pi_app.gamelog.saved import SavedState
 from pi_app.odds.advise import advise
-from pi_app.ralph.shelf import Shelf
+from pi_app.ralph.cache import OddsCache
 from pi_app.rules.sheet import read_sheet, write_sheet
 from pi_app.tower.messages import Hello, Throw, ThrowId
 
 THREE = Panel(buzzer=True)
 FULL = Panel(face_keys=True, buzzer=True)
-_SHELF = Shelf(Path("nowhere"))  # so only the table that ships
+_SHELF = OddsCache(Path("nowhere"))  # so only the table that ships
 
 
 @cache

@@ -16,7 +16,7 @@ from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
 from pi_app.gamelog.entries import Seeded
 from pi_app.gamelog.log import GameLog
-from pi_app.odds.advice import Advice, Move, Strength
+from pi_app.odds.advice import Advice, Decision, Strength
 from pi_app.rules.actions import Hold, Keep, Next, Roll
 from pi_app.rules.game import Game, Phase
 from pi_app.rules.referee import apply, why_not_hold, why_not_roll
@@ -96,7 +96,7 @@ def _position(box: BoxState, asked: bool) -> Game | None:
     return kept if typed else game
 
 
-def _move(game: Game, advice: Advice | None) -> Move:
+def _move(game: Game, advice: Advice | None) -> Decision:
     if not game.turn.begun:
         return "roll"
     if advice and advice.then:

@@ -1,3 +1,5 @@
+"""`dicebox odds`: the chances and the advice at the end of game sheets."""
+
 import os
 import sys
 from collections.abc import Callable
@@ -16,7 +18,7 @@ from pi_app.cli.options import (
 )
 from pi_app.cli.sheets import report_on, sheets_argument
 from pi_app.odds.advice import Advice
-from pi_app.odds.words import explain
+from pi_app.odds.explanation import explain
 from pi_app.ralph.process import CACHE, ONE_THREAD
 from pi_app.rules.game import Game
 
@@ -38,7 +40,7 @@ def command(
     with reporting():
         box = box_state(state_dir, box_config(config_file))
     # Files that another user left in the box's folder could stop the box from storing its own.
-    ask = _ralph(box if state_dir else own_state("dicebox"), box, quick)
+    ask = _adviser(box if state_dir else own_state("dicebox"), box, quick)
 
     def data(game: Game) -> object:
         advice = ask(game)
@@ -48,31 +50,23 @@ def command(
     report_on(sheets, as_json, data, lambda game: explain(game, ask(game)))
 
 
-def _ralph(own: Path, box: Path, quick: bool) -> Callable[[Game], Advice]:
-    """NumPy is loaded only now, so that `dicebox --help` does not wait for it."""
+def _adviser(own: Path, box: Path, quick: bool) -> Callable[[Game], Advice]:
+    """Return a function that advises. NumPy loads here, so `dicebox --help` need not wait."""
     for name, value in ONE_THREAD.items():
         os.environ.setdefault(name, value)
     from pi_app.odds.advise import advise
-    from pi_app.odds.duel import Solver
-    from pi_app.odds.stakes import needs_table
-    from pi_app.ralph.shelf import Shelf
+    from pi_app.odds.endings import needs_table
+    from pi_app.odds.two_players import side
+    from pi_app.ralph.cache import OddsCache
 
-    shelf = Shelf(own / CACHE, box / CACHE)
-
-    def solve(game: Game) -> None:
-        solver, label = Solver(game.rules), "Solving these rules"
-        try:
-            with click.progressbar(length=solver.table.size, label=label, file=sys.stderr) as bar:
-                for done in solver.work():
-                    bar.update(done)
-        except ArithmeticError as error:
-            click.echo(f"Ralph can only estimate under these rules: {error}", err=True)
-        else:
-            shelf.store(game.rules, solver.table)
+    cache = OddsCache(own / CACHE, box / CACHE)
 
     def ask(game: Game) -> Advice:
-        if needs_table(game) and not quick and shelf.find(game.rules) is None:
-            solve(game)
-        return advise(game, shelf.find(game.rules))
+        if needs_table(game) and not quick and cache.find(game.rules) is None:
+            positions, label = side(game.rules) ** 2, "Solving these rules"
+            with click.progressbar(length=positions, label=label, file=sys.stderr) as bar:
+                for done in cache.solve(game.rules):
+                    bar.update(done)
+        return advise(game, cache.find(game.rules))
 
     return ask

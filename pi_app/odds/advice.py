@@ -1,4 +1,4 @@
-"""What Ralph has to say. Free of NumPy, so that anything may import it."""
+"""Ralph's answer as plain data. It needs no NumPy, so any package may import it."""
 
 from enum import StrEnum
 from typing import Literal
@@ -7,41 +7,43 @@ from msgspec import Struct
 
 from pi_app.rules.scoring import Faces
 
-Move = Literal["roll", "hold", "next"]
+Decision = Literal["roll", "hold", "next"]
 
 
 class Strength(StrEnum):
-    EASY = "easy"  # keeps the most points, and holds as soon as allowed
-    STEADY = "steady"  # plays for the best mean turn, and chases properly in the final round
-    BEST = "best"  # plays to win
+    EASY = "easy"  # He keeps the most points, and holds as soon as allowed.
+    STEADY = "steady"  # He plays for the best mean turn, and to lead in the final round.
+    BEST = "best"  # He plays to win.
 
 
 class Advice(Struct, frozen=True):
-    """Every chance is an expected share of the win under best play, whatever the strength.
+    """The chances of winning, and what the player up should do.
 
+    Every chance is an expected share of the win under best play, whatever the strength.
     Only `keep` and `then` follow the strength. All that comes after `keep` describes the turn
     once that keep has been made.
     """
 
-    win: tuple[float, ...]  # by seat, 0 for a leaver; sums to 1
+    win: tuple[float, ...]  # These are by seat and sum to 1. A player who left has 0.
     exact: bool
-    keep: Faces | None = None  # only while a scoring roll awaits its keep
-    then: Move | None = None  # None when the game is over, or the dice in hand are unknown
+    keep: Faces | None = None  # This is set only while a scoring roll awaits its keep.
+    then: Decision | None = None  # This is None if the game is over or the dice are unknown.
 
-    # The chance of the player up after each move. None where it is refused, or cannot be known.
+    # These are the chances of the player up after each move, or None if refused or unknown.
     if_roll: float | None = None
     if_hold: float | None = None
     if_next: float | None = None
 
-    # Set when a hold now would start the final round, or lead it with chasers still to come.
-    lead_survives: float | None = None  # the chance that the hold wins
-    safe_score: int | None = None  # the least total that can be held and wins nine times in ten
+    # These are set when a hold now would start the final round, or lead it with chasers to come.
+    # They are the chance that the hold wins, and the least total that wins nine times in ten.
+    lead_survives: float | None = None
+    safe_score: int | None = None
 
-    # In a tallied turn, with a roll left: the fewest dice in hand from which rolling on beats
-    # stopping, as it does with any more. None if even six do not.
+    # In a tallied turn with a roll left, rolling on beats stopping with at least this many dice
+    # in hand. It is None if even six should stop.
     roll_from: int | None = None
 
     @property
     def holding_pays(self) -> bool:
-        """A hold is allowed, and is no worse than passing."""
+        """Say whether a hold is allowed and is no worse than passing."""
         return self.if_hold is not None and self.if_hold >= (self.if_next or 0)

@@ -1,25 +1,26 @@
-"""Ralph's answer for a game at any moment."""
+"""Works out Ralph's advice for a game at any moment."""
 
 import numpy as np
 from msgspec.structs import replace
 
 from pi_app.odds.advice import Advice, Strength
-from pi_app.odds.dice import STEP, Floats
-from pi_app.odds.duel import Table
-from pi_app.odds.solo import FAR
-from pi_app.odds.stakes import are_exact, endings
-from pi_app.odds.styles import Eager, Planner, Style, can_hold, can_roll, in_reach, steady
+from pi_app.odds.endings import are_exact, endings
+from pi_app.odds.hands import STEP, Floats
+from pi_app.odds.one_turn import FAR
+from pi_app.odds.strategies import GreatestGain, HoldAtOnce, can_hold, can_roll, in_reach, steady
+from pi_app.odds.two_players import WinTable
 from pi_app.rules import referee
 from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game, Phase
 
 SAFE = 0.9
 
-_DECIDED = 1e-6  # with no more than this to gain, Ralph plays on for points rather than for noise
+# With no more than this to gain, the differences are rounding, so Ralph plays for points instead.
+_DECIDED = 1e-6
 
 
-def advise(game: Game, table: Table | None = None, strength: Strength = Strength.BEST) -> Advice:
-    """`table` is the solution of this game's rules for two players, if there is one."""
+def advise(game: Game, table: WinTable | None = None, strength: Strength = Strength.BEST) -> Advice:
+    """Advise the player up. `table` is the two-player solution of these rules, if there is one."""
     if game.over:
         shares = ((seat in game.winners) / len(game.winners) for seat in range(len(game.players)))
         return Advice(tuple(shares), exact=True)
@@ -28,9 +29,9 @@ def advise(game: Game, table: Table | None = None, strength: Strength = Strength
     if game.turn.bust:
         return Advice(_tidy(nothing), are_exact(game, table), then="next", if_next=if_next)
     gains = ends[1:, game.up] - if_next
-    best = Planner(game, gains)
-    style = _style(game, strength, best if gains.max() > _DECIDED else None)
-    keep = style.keep(game) if game.turn.roll else None
+    best = GreatestGain(game, gains)
+    strategy = _strategy(game, strength, best if gains.max() > _DECIDED else None)
+    keep = strategy.keep(game) if game.turn.roll else None
     kept = referee.apply(game, Keep(keep)) if keep else game
     held = float(holds[(kept.turn.points - game.turn.points) // STEP][game.up])
     advice = Advice(
@@ -47,16 +48,18 @@ def advise(game: Game, table: Table | None = None, strength: Strength = Strength
         dice_matter = roll_from is not None or keep is not None
         return replace(advice, exact=advice.exact and not dice_matter, roll_from=roll_from)
     if_roll = min(if_next + best.rolling(kept), 1.0) if can_roll(kept) else None
-    return replace(advice, then=style.move(kept), if_roll=if_roll)
+    return replace(advice, then=strategy.move(kept), if_roll=if_roll)
 
 
-def _style(game: Game, strength: Strength, best: Planner | None) -> Style:
+def _strategy(
+    game: Game, strength: Strength, best: GreatestGain | None
+) -> HoldAtOnce | GreatestGain:
     if strength is Strength.EASY:
-        return Eager()
+        return HoldAtOnce()
     return best if best and strength is Strength.BEST else steady(game)
 
 
-def _chances(game: Game, best: Planner, ends: Floats) -> Floats:
+def _chances(game: Game, best: GreatestGain, ends: Floats) -> Floats:
     keep = best.keep(game) if game.turn.roll else ()
     chances: Floats = ends[0].copy()
     if len(game.seated) > 2:
@@ -68,7 +71,7 @@ def _chances(game: Game, best: Planner, ends: Floats) -> Floats:
 
 
 def _tidy(chances: Floats) -> tuple[float, ...]:
-    """Rounding must not show as a chance below 0 or above 1."""
+    """Remove the rounding errors that could show as a chance below 0 or above 1."""
     chances = chances.clip(0)
     return tuple((chances / chances.sum()).tolist())
 
@@ -82,8 +85,8 @@ def _to_pass(game: Game) -> int:
     return game.rules.target if game.phase is Phase.PLAYING else game.rival.score
 
 
-def _safe_score(game: Game, table: Table | None) -> int:
-    """A lead of FAR is never caught, so one of these totals is safe."""
+def _safe_score(game: Game, table: WinTable | None) -> int:
+    """Return the least total that can be held and is safe. A lead of FAR always is."""
     score = game.player.score // STEP
     banked = max(_to_pass(game) // STEP - score + 1, game.minimum // STEP) + np.arange(FAR)
     safe = endings(game, table, banked)[:, game.up] >= SAFE

@@ -1,1 +1,6 @@
-"""Ralph at work: the process that does his arithmetic, and the tables that he has solved."""
+"""Runs `pi_app.odds` in a process of its own, and keeps the tables that it has solved.
+
+The daemon asks an `Adviser`, whose `AdviceProcess` starts the `AdviceServer`, which keeps its
+tables in an `OddsCache`. No press ever waits for an answer, NumPy is never loaded in the daemon,
+and no failure here stops a game. The package knows nothing of buttons, displays or the journal.
+"""

@@ -1,9 +1,10 @@
-"""Ralph's process. Its input closes when the daemon ends, however it ends, and then so does he."""
+"""Ralph's process. Its standard input is a socket to the daemon, and it ends when that closes."""
 
 import logging
 import os
 import sys
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 NICENESS = 15
@@ -15,11 +16,11 @@ def main() -> None:
     logging.basicConfig(format="dicebox: %(message)s")
 
     # Even loading NumPy is work that should give way to the game.
-    from pi_app.ralph.desk import Desk
-    from pi_app.ralph.shelf import Shelf
+    from pi_app.ralph.cache import OddsCache
+    from pi_app.ralph.server import AdviceServer
 
-    with suppress(EOFError, BrokenPipeError):
-        Desk(Shelf(Path(sys.argv[1]))).serve(sys.stdin.fileno(), sys.stdout.fileno())
+    with suppress(EOFError, ConnectionError):
+        AdviceServer(OddsCache(Path(sys.argv[1]))).serve(Connection(sys.stdin.fileno()))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
-"""Asking Ralph without waiting for him. Free of NumPy, and cheap to import."""
+"""The daemon's way to ask Ralph for advice without waiting for it."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
-from threading import Condition, Thread, current_thread
+from threading import Lock
 from typing import Generic, TypeVar
 
 from pi_app.odds.advice import Advice, Strength
-from pi_app.ralph.process import Process
-from pi_app.ralph.wire import Question
+from pi_app.ralph.process import AdviceProcess, AdviceRequest
 from pi_app.rules.game import Game
+from pi_app.system.worker import Worker
 
 Ticket = TypeVar("Ticket")
 
@@ -19,84 +18,60 @@ log = logging.getLogger(__name__)
 
 
 class Adviser(Generic[Ticket]):
-    """Any thread may call. `report` is called from the adviser's own, with None if Ralph failed.
+    """Passes requests from any thread to Ralph's process, which starts with the first of them.
 
-    Neither that thread nor Ralph's process exists until something is asked.
+    `report` is called on the worker's thread with the caller's ticket and the advice, or with None
+    for the advice if Ralph failed.
     """
 
     def __init__(self, state_dir: Path, report: Callable[[Ticket, Advice | None], None]) -> None:
-        self._process, self._report = Process(state_dir), report
-        self._changed = Condition()
-        self._newest: tuple[Ticket, Question] | None = None  # stays until it has been answered
-        self._charted: deque[tuple[Question, Future[Advice | None]]] = deque()
+        self._process, self._report = AdviceProcess(state_dir), report
+        self._worker = Worker("ralph")
+        self._lock = Lock()  # No job may be submitted once the worker has been closed.
+        self._newest: AdviceRequest | None = None
         self._closed = False
-        self._thread = Thread(target=self._work, name="ralph", daemon=True)
 
     def ask(self, ticket: Ticket, game: Game, strength: Strength = Strength.BEST) -> None:
-        """Replaces any question that Ralph has not yet begun on."""
-        with self._changed:
-            self._newest = ticket, Question(game, strength)
-            self._wake()
+        """Ask for advice, in place of any earlier request that Ralph has not yet begun."""
+        self._newest = request = AdviceRequest(game, strength)
+        self._worker.submit(partial(self._answer, ticket, request))
+
+    def advice(self, game: Game) -> Advice | None:
+        """Wait for advice on a position, without replacing any other request."""
+        return self._wait_for(partial(self._process.answer, AdviceRequest(game)))
 
     def chances(self, games: Sequence[Game]) -> list[tuple[float, ...]] | None:
-        """Waits for each game's chances by seat. A question goes ahead of all but one of them."""
+        """Wait for each game's chances by seat, one game at a time so that `ask` can go between."""
         chances = []
         for game in games:
-            answer: Future[Advice | None] = Future()
-            with self._changed:
-                if self._closed:
-                    return None
-                self._charted.append((Question(game, in_play=False), answer))
-                self._wake()
-            if (advice := answer.result()) is None:
+            request = AdviceRequest(game, in_play=False)
+            if (advice := self._wait_for(partial(self._process.answer, request))) is None:
                 return None
             chances.append(advice.win)
         return chances
 
     def wait_until_idle(self) -> None:
-        """Until the newest question has been reported on. A solve may still be going on."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._newest is None or self._closed)
+        """Wait until the newest request has been reported. A solve may still be running."""
+        self._wait_for(lambda: None)
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            while self._charted:
-                self._charted.pop()[1].set_result(None)
-            self._changed.notify_all()
         self._process.close()
-        if self._thread.is_alive() and self._thread is not current_thread():
-            self._thread.join()
+        self._wait_for(self._process.stop)
+        with self._lock:
+            self._closed = True
+            self._worker.close()
 
-    def _wake(self) -> None:
-        if self._thread.ident is None and not self._closed:
-            self._thread.start()
-        self._changed.notify_all()
+    def _wait_for(self, job: Callable[[], Advice | None]) -> Advice | None:
+        with self._lock:
+            future = None if self._closed else self._worker.submit(job)
+        return future.result() if future else None
 
-    def _work(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._newest or self._charted)
-                if self._closed:
-                    break
-                asked = self._newest
-                charted = None if asked else self._charted.popleft()
-            if asked:
-                self._answer(asked)
-            elif charted:
-                question, answer = charted
-                answer.set_result(self._process.answer(question))
-        self._process.stop()
-
-    def _answer(self, asked: tuple[Ticket, Question]) -> None:
-        ticket, question = asked
-        advice = self._process.answer(question)
+    def _answer(self, ticket: Ticket, request: AdviceRequest) -> None:
+        if request is not self._newest:
+            return
+        advice = self._process.answer(request)
         try:
-            if not self._closed:
+            if not self._process.closed:
                 self._report(ticket, advice)
-        except Exception:  # the next question must still be answered
-            log.exception("Ralph's answer was not taken")
-        with self._changed:
-            if self._newest is asked:
-                self._newest = None
-            self._changed.notify_all()
+        except Exception:  # Nobody reads this job's result, so the error would go unseen.
+            log.exception("Ralph's answer could not be reported")

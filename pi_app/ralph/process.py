@@ -6,12 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
-from pi_app.odds.advice import Advice
-from pi_app.ralph.wire import Question, receive, send
+from msgspec import Struct
 
-CACHE = "odds"  # the folder for solved tables, within the state folder
-PATIENCE_S = 180.0  # a final round of twelve on the smallest Pi, with room to spare
+from pi_app.odds.advice import Advice, Strength
+from pi_app.rules.game import Game
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+CACHE = "odds"  # This folder, within the state folder, holds the solved tables.
+TIMEOUT_S = 180.0  # This is meant to cover a final round of twelve on the smallest Pi.
 
 # NumPy would otherwise start a thread for each core, which costs memory and gains nothing here.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -19,60 +25,73 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 log = logging.getLogger(__name__)
 
 
-class Process:
-    """One thread asks; any may close."""
+class AdviceRequest(Struct, frozen=True):
+    game: Game
+    strength: Strength = Strength.BEST
+    in_play: bool = True  # A past position, wanted for a chart, is no reason to start a solve.
+
+
+class AdviceProcess:
+    """Only one thread may call `answer` and `stop`. Any thread may call `close`."""
 
     def __init__(self, state_dir: Path) -> None:
         self._cache = state_dir / CACHE
         self._lock = Lock()
         self._child: subprocess.Popen[bytes] | None = None
-        self._closed = self._failing = False
+        self._connection: Connection | None = None
+        self.closed = self._failing = False
 
-    def answer(self, question: Question) -> Advice | None:
+    def answer(self, request: AdviceRequest) -> Advice | None:
+        """Wait for the advice. Return None after any failure, since the game must go on."""
         try:
-            child = self._running()
-            assert child.stdin
-            assert child.stdout
-            send(child.stdin.fileno(), question)
-            advice = receive(child.stdout.fileno(), PATIENCE_S)
-            assert isinstance(advice, Advice)
-        except Exception as error:  # whatever befalls Ralph, the game goes on
+            connection = self._connect()
+            connection.send(request)
+            if not connection.poll(TIMEOUT_S):
+                raise TimeoutError(f"none came in {TIMEOUT_S} s")
+            advice: Advice = connection.recv()
+        except Exception as error:
             self.stop()
-            if not (self._closed or self._failing):  # once, to spare the card
-                log.warning("Ralph has no answer: %s", error)
+            if not (self.closed or self._failing):  # A run of failures is logged only once.
+                log.warning("Ralph has no answer: %s", str(error) or "his process has ended")
             self._failing = True
             return None
         self._failing = False
         return advice
 
     def close(self) -> None:
-        """Also ends the wait for an answer."""
+        """End the process for good, and with it any wait for an answer."""
         with self._lock:
-            self._closed = True
+            self.closed = True
             if self._child:
                 self._child.kill()
 
     def stop(self) -> None:
-        """Only for the thread that asks, since it closes the pipes."""
+        """End the process and release its resources. The next request starts another."""
+        if self._child:
+            self._child.kill()
+            self._child.wait()
         with self._lock:
-            child, self._child = self._child, None
-        if child:
-            with child:
-                child.kill()
+            self._child = self._connection = None
 
-    def _running(self) -> subprocess.Popen[bytes]:
+    def _connect(self) -> "Connection":
+        from multiprocessing import Pipe  # This is too slow to import before the first frame.
+
         if self._child and self._child.poll() is not None:
             self.stop()
         with self._lock:
-            if self._closed:
-                raise EOFError("closed")
-            self._child = self._child or subprocess.Popen(
-                [sys.executable, "-P", "-m", "pi_app.ralph", self._cache],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                bufsize=0,
-                # He must run this same code, and not whatever lies in the working folder.
-                env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,  # Ctrl-C is for the daemon
-            )
-            return self._child
+            if self.closed:
+                raise EOFError
+            if not self._connection:
+                self._connection, theirs = Pipe()
+                with theirs:
+                    self._child = self._start(theirs.fileno())
+            return self._connection
+
+    def _start(self, socket: int) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "pi_app.ralph", self._cache],
+            stdin=socket,
+            # The child must run this same code, and not whatever lies in the working folder.
+            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is meant for the daemon alone.
+        )

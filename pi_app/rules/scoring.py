@@ -25,23 +25,26 @@ def is_straight(faces: Faces) -> bool:
 
 
 def worth(faces: Faces, rules: HouseRules) -> int:
-    """The best reading of dice kept from one roll; 0 unless every one of them scores."""
+    """Return the points for dice kept from one roll, or 0 unless every one of them scores.
+
+    Dice that can be read in several ways are worth the best of them.
+    """
     return _worth(tuple(sorted(faces)), rules.need_one_or_five, rules.four_and_pair)
 
 
 def keeps(roll: Faces, rules: HouseRules) -> tuple[Faces, ...]:
-    """Every way to keep dice from a roll: most points first, then fewest dice."""
+    """Return every way to keep dice from a roll: most points first, then fewest dice."""
     return _keeps(tuple(sorted(roll)), rules.need_one_or_five, rules.four_and_pair)
 
 
 def idle_faces(faces: Faces) -> Faces:
-    """The faces that are neither a 1, a 5 nor part of a triple."""
+    """Return the faces that are neither a 1, a 5 nor part of a triple."""
     counts = Counter(faces)
     return tuple(face for face in sorted(counts) if face not in SINGLES and counts[face] % 3)
 
 
 def throw(random: Random, dice: int) -> Faces:
-    """From `random()`, the one method whose sequence Python promises to keep."""
+    """Roll dice using only `random()`, the one method whose sequence Python promises to keep."""
     return tuple(sorted(1 + int(random.random() * 6) for _ in range(dice)))
 
 
@@ -53,7 +56,7 @@ def is_part(faces: Faces, roll: Faces) -> bool:
     return Counter(faces) <= Counter(roll)
 
 
-@lru_cache(maxsize=4096)  # there are 923 sorted rolls, under four mixes of the two rules
+@lru_cache(maxsize=4096)  # There are 923 sorted rolls, under four mixes of the two rules.
 def _worth(faces: Faces, need_one_or_five: bool, four_and_pair: bool) -> int:
     if faces == STRAIGHT:
         return STRAIGHT_POINTS

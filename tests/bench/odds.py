@@ -23,20 +23,19 @@ import numpy as np
 
 from pi_app.odds import estimate
 from pi_app.odds.advise import advise
-from pi_app.odds.chase import chase
-from pi_app.ralph.process import Process
-from pi_app.ralph.shelf import SHIPPED, Shelf, file_name
-from pi_app.ralph.wire import Question
+from pi_app.odds.final_round import final_round
+from pi_app.ralph.cache import SHIPPED, OddsCache, file_name
+from pi_app.ralph.process import AdviceProcess, AdviceRequest
 from pi_app.rules.house import HouseRules
-from tests.odds.by_hand import seated
 from tests.odds.league import EAGER, RALPH, STEADY, League
+from tests.odds.reference import seated
 
 RULES = HouseRules()
-TABLE = Shelf(SHIPPED).find(RULES)
+TABLE = OddsCache(SHIPPED).find(RULES)
 SOLVE = """
-from pi_app.odds.duel import Solver
+from pi_app.odds.two_players import TwoPlayerSolver
 from pi_app.rules.house import HouseRules
-sum(Solver(HouseRules()).work())
+sum(TwoPlayerSolver(HouseRules()).work())
 print(open("/proc/self/status").read())
 """
 
@@ -74,15 +73,15 @@ def speed(_games):
         ("twelve players, the first chaser", close, f"add 100; hold; {crossing}", 100),
     ):
         game = seated(*scores, then=then)
-        chase.cache_clear()
+        final_round.cache_clear()
         first, *later = (cpu_ms(partial(advise, game, TABLE)) for _ in range(21))
         met &= within(name, np.median(later), limit, "ms")
-        if chase.cache_info().misses:
+        if final_round.cache_info().misses:
             print(f"{'  building the chase, once':48} {first - np.median(later):8.1f} ms")
     with TemporaryDirectory() as folder:
-        ralph = Process(Path(folder))
+        ralph = AdviceProcess(Path(folder))
         for name, game in (("two", seated(0, 0)), ("twelve", seated(*close, then=crossing))):
-            assert ralph.answer(Question(game))
+            assert ralph.answer(AdviceRequest(game))
             status = Path(f"/proc/{ralph._child.pid}/status").read_text()
             now, peak = megabytes(status, "VmRSS"), megabytes(status, "VmHWM")
             print(f"{f'his process, with {name} players':48} {now:8.1f} MB  (at most {peak:.1f})")
@@ -190,7 +189,7 @@ def fit(games):
         samples.append((scores, unlucky))
 
     def predict(shape):
-        shape = estimate.Shape(*shape)
+        shape = estimate.Coefficients(*shape)
         return np.concatenate([estimate.at_start(RULES, s, shape).ravel() for s, _ in samples])
 
     wanted = np.concatenate([won.ravel() for _, won in samples])
@@ -201,7 +200,7 @@ def fit(games):
         weights = 1 / np.sqrt((chances + 0.01) * turns)
         slopes = [(predict(shape + 1e-5 * axis) - chances) / 1e-5 for axis in np.eye(len(shape))]
         shape += np.linalg.lstsq((slopes * weights).T, (wanted - chances) * weights, rcond=None)[0]
-    print(estimate.Shape(*shape.round(2).tolist()))
+    print(estimate.Coefficients(*shape.round(2).tolist()))
     return True
 
 

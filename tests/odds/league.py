@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_app.odds import duel, estimate
-from pi_app.odds.chase import Chaser, chase
-from pi_app.odds.dice import SPENT, STEP, dice_for, hand_of
-from pi_app.odds.solo import FAR, mean_holds, minimum, reach
-from pi_app.odds.turn import HORIZON, Plan, batches
+from pi_app.odds import estimate, two_players
+from pi_app.odds.final_round import Chaser, final_round
+from pi_app.odds.hands import SPENT, STEP, hand_graph, hand_of
+from pi_app.odds.one_turn import FAR, mean_holds, minimum, reach
+from pi_app.odds.plan import HORIZON, TurnPlan, batches
 from pi_app.rules.scoring import keeps, worth
 
 RALPH, EAGER, STEADY = "Ralph", "hold as soon as allowed", "best mean score"
@@ -37,7 +37,7 @@ class Turns(NamedTuple):
 class League:
     def __init__(self, rules, random, table=None):
         self.rules, self.random, self.state = rules, random, table
-        self.dice = dice_for(rules)
+        self.graph = hand_graph(rules)
         self._options, self._aim = cache(self._options), cache(self._aim)
         self._habit = cache(self._habit)
 
@@ -71,15 +71,15 @@ class League:
         least, games = minimum(self.rules, scores[0]), np.arange(scores.shape[1])
         steps = np.arange(least.max() + AHEAD)[:, None]
         if len(scores) == 2 and self.state is not None:
-            own = duel.after_turn(self.rules, self.state, scores[0] + steps, scores[1])
+            own = two_players.after_turn(self.rules, self.state, scores[0] + steps, scores[1])
             ends = np.stack((own, 1 - own))
         else:
             ends = estimate.after_turn(self.rules, scores, scores[0] + steps)
         if kind == RALPH:
-            plan = Plan(self.dice, (ends[0] - ends[0, 0]) * (steps >= least))
-            values = {hand: plan.value(hand) for hand in self.dice.hands}
+            plan = TurnPlan(self.graph, (ends[0] - ends[0, 0]) * (steps >= least))
+            values = {hand: plan.value(hand) for hand in self.graph.hands}
             banked = [self._turn(values, game) for game in games]
-            holds = plan.holds(self.dice.fresh)
+            holds = plan.holds(self.graph.fresh)
         else:
             turn = self.steady_turn if kind == STEADY else self._eager_turn
             banked = list(map(turn, least.tolist()))
@@ -108,13 +108,13 @@ class League:
             rolls = (tuple(sorted(roll)) for roll in product(range(1, 7), repeat=hand.dice))
             return Counter(options[0] for roll in rolls if (options := self._options(hand, roll)))
 
-        return onward(self.dice.fresh, 0)
+        return onward(self.graph.fresh, 0)
 
     def _final(self, kinds, scores):
         """The first has just crossed. Where all are Ralph, the shares need no dice."""
         if set(kinds) == {RALPH}:
             chasers = tuple(map(Chaser, scores[1:]))
-            return chase(self.rules, scores[0], 1, chasers, RARE).shares[0, 0], 0
+            return final_round(self.rules, scores[0], 1, chasers, RARE).shares[0, 0], 0
         expected = self._unbeaten(scores[0], scores[1:])  # unless Ralph is a chaser
         for seat, kind in enumerate(kinds[1:], 1):
             if kind == RALPH:
@@ -130,13 +130,15 @@ class League:
         """What Ralph banks, and the share that he could expect. His rivals never play to tie."""
         if reach(self.rules, top - score) < RARE:
             return 0, 0
-        rest = chase(self.rules, top, 1, tuple(map(Chaser, to_come)), RARE)
+        rest = final_round(self.rules, top, 1, tuple(map(Chaser, to_come)), RARE)
         least = minimum(self.rules, score)
         steps = np.arange(max(top - score, least) + HORIZON)
-        plan = Plan(self.dice, (rest.after_turn(score, steps)[:, 1] * (steps >= least))[:, None])
+        plan = TurnPlan(
+            self.graph, (rest.after_turn(score, steps)[:, 1] * (steps >= least))[:, None]
+        )
         wins = np.heaviside(score + steps - top, 0.5) * self._unbeaten(score + steps, to_come)
-        values = {hand: plan.value(hand) for hand in self.dice.hands}
-        return self._turn(values, 0), plan.holds(self.dice.fresh)[:, 0] @ wins
+        values = {hand: plan.value(hand) for hand in self.graph.hands}
+        return self._turn(values, 0), plan.holds(self.graph.fresh)[:, 0] @ wins
 
     def _unbeaten(self, top, rivals):
         fails = [1 - reach(self.rules, self._needs(top, score)) for score in rivals]
@@ -148,11 +150,11 @@ class League:
     def _aim(self, least, for_mean):
         steps = np.arange(least + HORIZON, dtype=float)
         gains = (steps >= least) * (steps if for_mean else 1.0)
-        plan = Plan(self.dice, gains[:, None])
-        return {hand: plan.value(hand) for hand in self.dice.hands}, 0
+        plan = TurnPlan(self.graph, gains[:, None])
+        return {hand: plan.value(hand) for hand in self.graph.hands}, 0
 
     def _turn(self, values, game):
-        hand, steps, last = self.dice.fresh, 0, len(values[SPENT]) - 1
+        hand, steps, last = self.graph.fresh, 0, len(values[SPENT]) - 1
         while options := self._roll(hand):
             value, more, hand = max(
                 (values[left][min(steps + more, last), game], more, left) for more, left in options
@@ -163,7 +165,7 @@ class League:
         return 0
 
     def _eager_turn(self, least):
-        hand, steps = self.dice.fresh, 0
+        hand, steps = self.graph.fresh, 0
         while hand != SPENT and (options := self._roll(hand)):
             more, hand = options[0]
             if (steps := steps + more) >= least:
@@ -176,6 +178,6 @@ class League:
     def _options(self, hand, roll):
         def left(keep):
             dice = hand.dice - len(keep)
-            return hand_of(dice, hand.rolls - 1) if dice else self.dice.fresh
+            return hand_of(dice, hand.rolls - 1) if dice else self.graph.fresh
 
         return [(worth(keep, self.rules) // STEP, left(keep)) for keep in keeps(roll, self.rules)]

@@ -6,20 +6,20 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_app.odds.advise import SAFE, advise
-from pi_app.odds.chase import Chaser, chase
-from pi_app.odds.dice import STEP, dice_for
-from pi_app.odds.solo import reach
-from pi_app.odds.stakes import endings
-from pi_app.odds.styles import Planner, in_reach
-from pi_app.odds.words import percent
-from pi_app.ralph.shelf import SHIPPED, Shelf
+from pi_app.odds.endings import endings
+from pi_app.odds.explanation import percent
+from pi_app.odds.final_round import Chaser, final_round
+from pi_app.odds.hands import STEP, hand_graph
+from pi_app.odds.one_turn import reach
+from pi_app.odds.strategies import GreatestGain, in_reach
+from pi_app.ralph.cache import SHIPPED, OddsCache
 from pi_app.rules.game import Turn
 from pi_app.rules.house import HouseRules
-from tests.odds.by_hand import seated
+from tests.odds.reference import seated
 
 PAGE = Path(__file__).parents[2] / "docs/strategy.md"
 RULES = HouseRules()
-TABLE = Shelf(SHIPPED).find(RULES)
+TABLE = OddsCache(SHIPPED).find(RULES)
 SCORES = {"Not open, 0-0": (0, 0), "Level": (400, 400), "Ahead": (600, 400), "Behind": (400, 600)}
 FIRST_ROLLS = "123356", "134556", "113456", "112236", "114556", "222346", "122246", "144456"
 
@@ -66,11 +66,11 @@ def table(heading, rows):
 
 
 def holds():
-    columns, hands = [], dice_for(RULES).hands[:0:-1]
+    columns, hands = [], hand_graph(RULES).hands[:0:-1]
     for scores in SCORES.values():
         game = seated(*scores)
         chances = endings(game, TABLE, in_reach(game))[:, game.up]
-        planner = Planner(game, chances - chances[0])
+        planner = GreatestGain(game, chances - chances[0])
         columns.append([first_hold(game, planner, hand) for hand in hands])
     rows = {(hand.dice, *row): None for hand, *row in zip(hands, *columns, strict=True)}
     assert len(rows) == 6, "the rolls that are left now matter, and need a column"
@@ -96,7 +96,7 @@ def keeps():
 def leads():
     leads, target, rows = (35, 50, 75, 100, 150, 200, 250), RULES.target // STEP, []
     for chasers in 1, 2, 3, 5:
-        survives = chase(RULES, target, 1, (Chaser(target),) * chasers, 1e-5).shares[:, 0, 0]
+        survives = final_round(RULES, target, 1, (Chaser(target),) * chasers, 1e-5).shares[:, 0, 0]
         safe = np.argmax(survives >= SAFE) * STEP
         rows.append((chasers, *(percent(survives[lead // STEP]) for lead in leads), safe))
     return table(("Chasers", *leads, "90% safe"), rows)

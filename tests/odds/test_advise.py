@@ -6,13 +6,13 @@ import pytest
 from pi_app.odds import estimate
 from pi_app.odds.advice import Advice, Strength
 from pi_app.odds.advise import advise
-from pi_app.ralph.shelf import SHIPPED, Shelf
+from pi_app.ralph.cache import SHIPPED, OddsCache
 from pi_app.rules import referee
 from pi_app.rules.actions import Hold, Keep, Next, Roll
 from pi_app.rules.house import HouseRules
-from tests.odds.by_hand import seated
+from tests.odds.reference import seated
 
-TABLE = Shelf(SHIPPED).find(HouseRules())
+TABLE = OddsCache(SHIPPED).find(HouseRules())
 WEAK_LEAD = "keep 1; keep 1; keep 1 5"
 
 

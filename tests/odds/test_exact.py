@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 
 from pi_app.odds.advise import advise
-from pi_app.odds.dice import STEP, dice_for
-from pi_app.odds.duel import Solver, after_turn
-from pi_app.odds.solo import last_chance, minimum
-from pi_app.odds.turn import Plan, batches
-from pi_app.ralph.shelf import SHIPPED, Shelf, file_name
+from pi_app.odds.hands import STEP, hand_graph
+from pi_app.odds.one_turn import last_chance, minimum
+from pi_app.odds.plan import TurnPlan, batches
+from pi_app.odds.two_players import TwoPlayerSolver, after_turn
+from pi_app.ralph.cache import SHIPPED, OddsCache, file_name
 from pi_app.rules.game import Phase
 from pi_app.rules.house import HouseRules
-from tests.odds.by_hand import best_turn, seated, shares
+from tests.odds.reference import best_turn, seated, shares
 
 RULES = HouseRules()
-DEFAULT = Shelf(SHIPPED).find(RULES)
+DEFAULT = OddsCache(SHIPPED).find(RULES)
 
 
 def duel_by(table):
@@ -35,11 +35,11 @@ def duel_by(table):
 
 def errors(rules, table, mine, theirs):
     """How far each position is from its equation, looking further ahead than the solver did."""
-    dice, steps = dice_for(rules), np.arange(minimum(rules, mine).max() + 200)[:, None]
+    graph, steps = hand_graph(rules), np.arange(minimum(rules, mine).max() + 200)[:, None]
     for some in batches(len(mine)):
         ends = after_turn(rules, table, mine[some] + steps, theirs[some])
-        plan = Plan(dice, (ends - ends[0]) * (steps >= minimum(rules, mine[some])))
-        yield from abs(ends[0] + plan.value(dice.fresh)[0] - table[mine[some], theirs[some]])
+        plan = TurnPlan(graph, (ends - ends[0]) * (steps >= minimum(rules, mine[some])))
+        yield from abs(ends[0] + plan.value(graph.fresh)[0] - table[mine[some], theirs[some]])
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_the_shipped_table_agrees_with_the_referee(scores, then):
 )
 def test_a_solve_of_other_rules_agrees_with_the_referee(rules):
     rules, random = f"target 100, {rules}", Random(rules)
-    solver = Solver(seated(0, 0, rules=rules).rules)
+    solver = TwoPlayerSolver(seated(0, 0, rules=rules).rules)
     assert sum(solver.work()) == solver.table.size
     for scores in (0, 0), (random.randrange(5, 101, 5), random.randrange(5, 101, 5)):
         game = seated(*scores, rules=rules)

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from pi_app.odds.advise import advise
-from pi_app.odds.dice import STEP
-from pi_app.ralph.shelf import SHIPPED, Shelf
+from pi_app.odds.hands import STEP
+from pi_app.ralph.cache import SHIPPED, OddsCache
 from pi_app.rules.house import HouseRules
-from tests.odds.by_hand import seated
 from tests.odds.league import RALPH, STEADY, League
+from tests.odds.reference import seated
 
-TABLE = Shelf(SHIPPED).find(HouseRules())
+TABLE = OddsCache(SHIPPED).find(HouseRules())
 
 
 @pytest.mark.parametrize("players", [2, 4])

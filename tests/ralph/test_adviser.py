@@ -16,10 +16,10 @@ from pi_app.odds.advice import Advice, Strength
 from pi_app.odds.advise import advise
 from pi_app.ralph import process
 from pi_app.ralph.adviser import Adviser
-from pi_app.ralph.desk import Desk
-from pi_app.ralph.shelf import Shelf
-from pi_app.ralph.wire import Question
-from tests.odds.by_hand import seated
+from pi_app.ralph.cache import OddsCache
+from pi_app.ralph.process import AdviceRequest
+from pi_app.ralph.server import AdviceServer
+from tests.odds.reference import seated
 
 START = seated(0, 0)
 SHORT = seated(0, 0, rules="target 100, rolls 1")
@@ -55,6 +55,7 @@ def test_he_answers_from_a_low_priority_process_that_ends_on_close(adviser, answ
     assert ask(adviser, answers, START).win[0] == pytest.approx(0.52803, abs=5e-6)
     rolled = seated(0, 0, then="roll 1 1 5 2 3 4")
     assert ask(adviser, answers, rolled, Strength.EASY).keep == (1, 1, 5)
+    assert adviser.advice(rolled).keep == (1,)
     three = seated(100, 200, 300)
     assert adviser.chances([START, three]) == [answers[0][1].win, pytest.approx(advise(three).win)]
     ralph = child(adviser)
@@ -70,14 +71,17 @@ def test_new_rules_are_estimated_until_he_has_solved_them(adviser, answers, tmp_
     while not ask(adviser, answers, SHORT).exact:
         assert time.monotonic() < give_up
         time.sleep(0.05)
-    assert Desk(Shelf(tmp_path / "odds")).answer(Question(SHORT)).exact
+    assert AdviceServer(OddsCache(tmp_path / "odds")).answer(AdviceRequest(SHORT)).exact
 
 
 def test_a_chart_or_a_huge_target_starts_no_solve(tmp_path):
-    desk = Desk(Shelf(tmp_path))
-    for question in Question(SHORT, in_play=False), Question(seated(0, 0, rules="target 10000")):
-        assert not desk.answer(question).exact
-    assert desk._work is None
+    server = AdviceServer(OddsCache(tmp_path))
+    for question in (
+        AdviceRequest(SHORT, in_play=False),
+        AdviceRequest(seated(0, 0, rules="target 10000")),
+    ):
+        assert not server.answer(question).exact
+    assert server._work is None
 
 
 def test_he_recovers_from_being_killed_and_from_hanging(adviser, answers, monkeypatch, caplog):
@@ -87,7 +91,7 @@ def test_he_recovers_from_being_killed_and_from_hanging(adviser, answers, monkey
     assert ask(adviser, answers, START) == first
     child(adviser).send_signal(signal.SIGSTOP)
     with monkeypatch.context() as patch:
-        patch.setattr(process, "PATIENCE_S", 0.05)
+        patch.setattr(process, "TIMEOUT_S", 0.05)
         assert ask(adviser, answers, START) is None
     assert "Ralph has no answer" in caplog.text
     assert ask(adviser, answers, START) == first
@@ -107,7 +111,7 @@ def test_the_newest_question_goes_ahead_of_older_ones_and_of_a_chart(adviser, an
         begun.put(question.game.player.score)
         return finish.get(timeout=30)
 
-    monkeypatch.setattr(process.Process, "answer", slowly)
+    monkeypatch.setattr(process.AdviceProcess, "answer", slowly)
     chart = Thread(target=adviser.chances, args=([seated(5, 0), seated(10, 0)],))
     chart.start()
     order = [begun.get(timeout=30)]

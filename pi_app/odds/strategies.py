@@ -1,51 +1,43 @@
-"""Choosing keeps and moves: for the greatest gain, or as a beginner would."""
-
-from typing import Protocol
+"""How Ralph chooses keeps and moves: for the greatest gain, or as a beginner would."""
 
 import numpy as np
 
-from pi_app.odds.advice import Move
-from pi_app.odds.dice import SPENT, STEP, Dice, Floats, Hand, Ints, dice_for, hand_of
-from pi_app.odds.solo import FAR
-from pi_app.odds.turn import HORIZON, Plan
+from pi_app.odds.advice import Decision
+from pi_app.odds.hands import SPENT, STEP, Floats, Hand, HandGraph, Ints, hand_graph, hand_of
+from pi_app.odds.one_turn import FAR
+from pi_app.odds.plan import HORIZON, TurnPlan
 from pi_app.rules import referee
 from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game
 from pi_app.rules.scoring import DICE, Faces, keeps
 
-_TALLIED_DICE = 3  # what a tallied turn is supposed to have left, when nothing better is known
+_TALLIED_DICE = 3  # A tallied turn is assumed to have this many left if nothing more is known.
 
 
-class Style(Protocol):
-    def keep(self, game: Game) -> Faces: ...
-
-    def move(self, game: Game) -> Move: ...
-
-
-class Eager:
+class HoldAtOnce:
     """Keeps the most points, and holds as soon as a hold is allowed and of some use."""
 
     def keep(self, game: Game) -> Faces:
         return keeps(game.turn.roll, game.rules)[0]
 
-    def move(self, game: Game) -> Move:
+    def move(self, game: Game) -> Decision:
         if can_roll(game) and not (can_hold(game) and game.turn.points >= (game.needs or 0)):
             return "roll"
         return "hold" if can_hold(game) else "next"
 
 
-class Planner:
+class GreatestGain:
     """Plays the rest of a turn for the greatest gain, given one for each of `in_reach`."""
 
     def __init__(self, game: Game, gains: Floats) -> None:
-        self._from, self._dice = game.turn.points, dice_for(game.rules)
+        self._from, self._graph = game.turn.points, hand_graph(game.rules)
         self._gains = gains * (in_reach(game) * STEP >= game.minimum)
-        self._plan = Plan(self._dice, self._gains[:, None])
+        self._plan = TurnPlan(self._graph, self._gains[:, None])
 
     def keep(self, game: Game) -> Faces:
         return max(keeps(game.turn.roll, game.rules), key=lambda keep: self.value(game, keep))
 
-    def move(self, game: Game) -> Move:
+    def move(self, game: Game) -> Decision:
         holding = self._gains[self._steps(game)]
         if can_roll(game) and not (can_hold(game) and 0 < holding >= self.rolling(game)):
             return "roll"
@@ -62,10 +54,10 @@ class Planner:
         return float(self._plan.rolling(*self._place(game))[0])
 
     def roll_from(self, game: Game) -> int | None:
-        """The fewest dice from which rolling beats stopping, with as few rolls left as can be."""
+        """Return the fewest dice with which rolling beats stopping, however few rolls are left."""
         steps, fewest = self._steps(game), None
         for dice in range(DICE, 0, -1):
-            if (hand := _poorest(self._dice, dice)) == SPENT:
+            if (hand := _fewest_rolls(self._graph, dice)) == SPENT:
                 continue
             if self._plan.rolling(hand, steps)[0] <= max(self._gains[steps], 0):
                 break
@@ -76,27 +68,27 @@ class Planner:
         return (game.turn.points - self._from) // STEP
 
     def _place(self, game: Game, keep: Faces = ()) -> tuple[Hand, int]:
-        """Where the turn stands in the plan, after this keep from its roll."""
+        """Return where the turn stands in the plan, after this keep from its roll."""
         after = referee.apply(game, Keep(keep)) if keep else game
         if after.turn.dice is not None:
             return hand_of(after.turn.dice, after.rolls_left), self._steps(after)
         dice = (len(game.turn.roll) - len(keep) or DICE) if keep else _TALLIED_DICE
-        return _poorest(self._dice, dice), self._steps(after)
+        return _fewest_rolls(self._graph, dice), self._steps(after)
 
 
-def steady(game: Game) -> Planner:
-    """Plays for the best mean turn; and in the final round, for the best chance to lead."""
+def steady(game: Game) -> GreatestGain:
+    """Play for the best mean turn, or in the final round for the best chance to lead."""
     banked = in_reach(game)
     if game.needs is None:
-        return Planner(game, banked.astype(float))
-    return Planner(game, (banked >= min(game.needs // STEP, banked[-1])).astype(float))
+        return GreatestGain(game, banked.astype(float))
+    return GreatestGain(game, (banked >= min(game.needs // STEP, banked[-1])).astype(float))
 
 
 def in_reach(game: Game) -> Ints:
-    """The steps that this turn might bank, from those that it has."""
+    """Return the steps that this turn might bank, from those that it has."""
     has = game.turn.points // STEP
     short = min(max((game.needs or game.minimum) // STEP - has, 0), FAR)
-    return has + np.arange(short + dice_for(game.rules).best_keep + HORIZON)
+    return has + np.arange(short + hand_graph(game.rules).best_keep + HORIZON)
 
 
 def can_roll(game: Game) -> bool:
@@ -107,5 +99,5 @@ def can_hold(game: Game) -> bool:
     return referee.why_not_hold(game) is None
 
 
-def _poorest(dice: Dice, count: int) -> Hand:
-    return min((hand for hand in dice.hands if hand.dice == count), default=SPENT)
+def _fewest_rolls(graph: HandGraph, count: int) -> Hand:
+    return min((hand for hand in graph.hands if hand.dice == count), default=SPENT)

@@ -1,4 +1,4 @@
-"""Advice as a few lines for people. Free of NumPy."""
+"""Words advice as a few lines for a terminal. It needs no NumPy."""
 
 from pi_app.odds.advice import Advice
 from pi_app.rules.columns import columns
@@ -68,7 +68,7 @@ def _lead(game: Game, advice: Advice) -> str:
 
 
 def percent(chance: float) -> str:
-    """Only a certainty is shown as one."""
+    """Format a chance, so that only a certainty is shown as 0.0% or 100.0%."""
     if 0 < chance < 0.001:
         return "<0.1%"
     return ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}"

@@ -1,8 +1,8 @@
 import pytest
 
 from pi_app.odds.advise import advise
-from pi_app.odds.words import explain, percent
-from tests.odds.by_hand import seated
+from pi_app.odds.explanation import explain, percent
+from tests.odds.reference import seated
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from pi_app.odds.dice import STEP, dice_for
-from pi_app.odds.solo import FAR, mean_holds, pace, reach
-from pi_app.odds.turn import HORIZON, Plan
+from pi_app.odds.hands import STEP, hand_graph
+from pi_app.odds.one_turn import FAR, mean_holds, reach, turn_statistics
+from pi_app.odds.plan import HORIZON, TurnPlan
 from pi_app.rules.house import HouseRules
 from tests.odds.league import League
 
@@ -24,23 +24,25 @@ def test_best_chance_to_bank_matches_an_independent_solver(points, chance):
 
 @pytest.mark.parametrize(("least", "mean"), [(35, 46.0745), (65, 36.5602)])
 def test_best_mean_turn_matches_an_independent_solver(least, mean):
-    assert pace(RULES, least // STEP).mean * STEP == pytest.approx(mean, abs=5e-5)
+    assert turn_statistics(RULES, least // STEP).mean * STEP == pytest.approx(mean, abs=5e-5)
 
 
 def test_busts_are_the_published_ones():
     busts = {
-        throw.hand.dice: round((1 - throw.chances.sum()) * 6**throw.hand.dice)
-        for throw in dice_for(RULES).throws
+        outcome.hand.dice: round((1 - outcome.chances.sum()) * 6**outcome.hand.dice)
+        for outcome in hand_graph(RULES).outcomes
     }
     assert busts == {1: 4, 2: 16, 3: 60, 4: 204, 5: 600, 6: 1080}
 
 
 @pytest.mark.parametrize(("one_or_five", "four_and_pair"), [*product([False, True], repeat=2)])
 def test_every_kept_die_scores_a_step_as_the_blocks_assume(one_or_five, four_and_pair):
-    dice = dice_for(HouseRules(rolls=0, need_one_or_five=one_or_five, four_and_pair=four_and_pair))
-    for throw in dice.throws:
-        left = np.array([dice.hands[place].dice % 6 for place in throw.leaves])
-        assert (throw.scores >= throw.hand.dice - left).all()
+    graph = hand_graph(
+        HouseRules(rolls=0, need_one_or_five=one_or_five, four_and_pair=four_and_pair)
+    )
+    for outcome in graph.outcomes:
+        left = np.array([graph.hands[place].dice % 6 for place in outcome.leaves])
+        assert (outcome.scores >= outcome.hand.dice - left).all()
 
 
 def test_the_horizons_are_as_far_as_they_are_said_to_be():
@@ -50,9 +52,9 @@ def test_the_horizons_are_as_far_as_they_are_said_to_be():
 
 @pytest.mark.parametrize("rules", [RULES, KINDEST, HouseRules(rolls=1, must_roll_again=True)])
 def test_the_holds_add_up_to_the_value_for_any_gains(rules):
-    dice, gains = dice_for(rules), np.random.default_rng(1).normal(size=(50, 7))
-    plan = Plan(dice, gains)
-    for hand in dice.hands:
+    graph, gains = hand_graph(rules), np.random.default_rng(1).normal(size=(50, 7))
+    plan = TurnPlan(graph, gains)
+    for hand in graph.hands:
         holds = plan.holds(hand, 3)
         assert (holds * gains).sum(axis=0) == pytest.approx(plan.value(hand)[3], abs=1e-9)
         assert holds.sum(axis=0).max() <= 1 + 1e-12

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pi_app.ralph import shelf
-from pi_app.ralph.shelf import Shelf, file_name
+from pi_app.ralph import cache
+from pi_app.ralph.cache import OddsCache, file_name
 from pi_app.rules.house import ALLOWED, HouseRules
 
 RULES = HouseRules(target=100)
@@ -10,9 +10,9 @@ TABLE = np.random.default_rng(1).random((21, 21))
 
 
 def test_a_table_comes_back_from_any_of_the_folders(tmp_path):
-    Shelf(tmp_path / "box").store(RULES, TABLE)
-    assert Shelf(tmp_path / "own").find(RULES) is None
-    assert Shelf(tmp_path / "own", tmp_path / "box").find(RULES) == pytest.approx(TABLE)
+    OddsCache(tmp_path / "box").store(RULES, TABLE)
+    assert OddsCache(tmp_path / "own").find(RULES) is None
+    assert OddsCache(tmp_path / "own", tmp_path / "box").find(RULES) == pytest.approx(TABLE)
 
 
 def test_only_rules_that_change_the_chances_get_their_own_table():
@@ -24,38 +24,46 @@ def test_only_rules_that_change_the_chances_get_their_own_table():
     assert file_name(HouseRules(rolls=0)) == file_name(HouseRules(rolls=6))
 
 
+def test_tables_keep_the_names_that_the_first_release_gave_them():
+    flags = dict.fromkeys(("need_one_or_five", "four_and_pair", "must_roll_again"), True)
+    assert file_name(RULES) == "v1-target100-open65-hold35-rolls3-split.odds"
+    assert file_name(HouseRules(500, 5, 10, 0, ante=2, tie="first", **flags)) == (
+        "v1-target500-open5-hold10-rolls6-first-need_one_or_five-four_and_pair-must_roll_again.odds"
+    )
+
+
 @pytest.mark.parametrize(
     "damage",
     [lambda data: b"", lambda data: data[:-9], lambda data: data + b"!", lambda data: data[::-1]],
 )
 def test_a_damaged_table_is_not_believed_and_can_be_replaced(tmp_path, damage):
-    Shelf(tmp_path).store(RULES, TABLE)
+    OddsCache(tmp_path).store(RULES, TABLE)
     path = tmp_path / file_name(RULES)
     path.write_bytes(damage(path.read_bytes()))
-    assert Shelf(tmp_path).find(RULES) is None
-    Shelf(tmp_path).store(RULES, TABLE)
-    assert Shelf(tmp_path).find(RULES) == pytest.approx(TABLE)
+    assert OddsCache(tmp_path).find(RULES) is None
+    OddsCache(tmp_path).store(RULES, TABLE)
+    assert OddsCache(tmp_path).find(RULES) == pytest.approx(TABLE)
 
 
 def test_a_table_is_not_taken_for_other_rules_or_another_solver(tmp_path, monkeypatch):
-    Shelf(tmp_path).store(RULES, TABLE)
+    OddsCache(tmp_path).store(RULES, TABLE)
     other = RULES.changed({"hold": 40})
     (tmp_path / file_name(other)).write_bytes((tmp_path / file_name(RULES)).read_bytes())
-    assert Shelf(tmp_path).find(other) is None
-    monkeypatch.setattr(shelf, "VERSION", shelf.VERSION + 1)
-    assert Shelf(tmp_path).find(RULES) is None
+    assert OddsCache(tmp_path).find(other) is None
+    monkeypatch.setattr(cache, "VERSION", cache.VERSION + 1)
+    assert OddsCache(tmp_path).find(RULES) is None
 
 
 def test_a_table_that_cannot_be_written_is_still_used(tmp_path, caplog):
     (tmp_path / "file").touch()
-    blocked = Shelf(tmp_path / "file" / "odds")
+    blocked = OddsCache(tmp_path / "file" / "odds")
     blocked.store(RULES, TABLE)
     assert blocked.find(RULES) == pytest.approx(TABLE)
     assert "cannot keep Ralph's table" in caplog.text
 
 
 def test_the_folder_does_not_grow_without_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_TABLES", 2)
+    monkeypatch.setattr(cache, "MOST_TABLES", 2)
     for hold in 5, 10, 15:
-        Shelf(tmp_path).store(RULES.changed({"hold": hold}), TABLE)
+        OddsCache(tmp_path).store(RULES.changed({"hold": hold}), TABLE)
     assert len(list(tmp_path.iterdir())) == 2

@@ -23,36 +23,40 @@ STEP = 5
 
 
 class Hand(NamedTuple):
+    """The dice that a player has to roll, partway through a turn."""
+
     dice: int
-    rolls: int  # that are left; never more than the dice, as each roll must keep one
+    rolls: int  # This many are left. It never exceeds the dice, since each roll must keep one.
 
 
-SPENT = Hand(0, 0)
+SPENT = Hand(0, 0)  # No roll is left.
 
-_Option = tuple[Hand, int]  # what a keep leaves, and the steps that it scores
+_Option = tuple[Hand, int]  # This is the hand that a keep leaves, and the steps that it scores.
 _Choice = frozenset[_Option]
 
 
-class Throw(Struct, frozen=True, eq=False):
-    """One hand's rolls, as a tournament between keeps.
+class Outcomes(Struct, frozen=True, eq=False):
+    """All that one hand can roll, arranged so that the best keep of every roll is quick to find.
 
     The first rows are the keeps. Each later row is the better of two earlier ones, so rolls that
     offer some of the same keeps share the work of comparing them.
     """
 
     hand: Hand
-    leaves: Ints  # for each keep, the place in `Dice.hands` of the hand that it leaves
+    leaves: Ints  # Each keep leaves the hand at this index of `HandGraph.hands`.
     scores: Ints
-    rounds: tuple[tuple[slice, Ints, Ints], ...]  # some rows, and the two that each compares
-    chances: Floats  # for each row, the chance of a roll that offers just those keeps
+    rounds: tuple[tuple[slice, Ints, Ints], ...]  # Each has some rows, and the pairs they compare.
+    chances: Floats  # A roll offers exactly a row's keeps with this chance.
 
 
-class Dice(Struct, frozen=True, eq=False):
-    hands: tuple[Hand, ...]  # fewest dice first: from SPENT to a fresh six
-    throws: tuple[Throw, ...]  # of every hand but SPENT
+class HandGraph(Struct, frozen=True, eq=False):
+    """Every hand that a turn can reach under some rules, and how each leads to the others."""
+
+    hands: tuple[Hand, ...]  # These run from SPENT to a fresh six, with the fewest dice first.
+    outcomes: tuple[Outcomes, ...]  # There is one for every hand but SPENT.
     must_roll_again: bool
     best_keep: int
-    safest: float  # the greatest chance that any roll has of scoring
+    safest: float  # No roll has a greater chance of scoring than this.
 
     @property
     def fresh(self) -> Hand:
@@ -64,7 +68,7 @@ def hand_of(dice: int, rolls_left: int | None) -> Hand:
 
 
 @lru_cache(maxsize=4)
-def dice_for(rules: HouseRules) -> Dice:
+def hand_graph(rules: HouseRules) -> HandGraph:
     choices: dict[Hand, Counter[_Choice]] = {}
     waiting = {hand_of(DICE, rules.rolls or None)}
     while waiting:
@@ -72,18 +76,18 @@ def dice_for(rules: HouseRules) -> Dice:
         choices[hand] = _choices(hand, rules)
         waiting |= {left for choice in choices[hand] for left, _ in choice} - {SPENT, *choices}
     hands = (SPENT, *sorted(choices))
-    throws = tuple(_throw(hand, choices[hand], hands) for hand in hands[1:])
-    return Dice(
+    outcomes = tuple(_outcome(hand, choices[hand], hands) for hand in hands[1:])
+    return HandGraph(
         hands,
-        throws,
+        outcomes,
         rules.must_roll_again,
-        best_keep=max(int(throw.scores.max()) for throw in throws),
-        safest=max(float(throw.chances.sum()) for throw in throws),
+        best_keep=max(int(outcome.scores.max()) for outcome in outcomes),
+        safest=max(float(outcome.chances.sum()) for outcome in outcomes),
     )
 
 
 def _choices(hand: Hand, rules: HouseRules) -> Counter[_Choice]:
-    """How many of the ordered rolls offer each set of keeps.
+    """Count how many of the ordered rolls offer each set of keeps.
 
     No keep is left out for scoring less: near the target, a 5 can be better than a 1.
     """
@@ -101,7 +105,7 @@ def _choices(hand: Hand, rules: HouseRules) -> Counter[_Choice]:
     return choices
 
 
-def _throw(hand: Hand, choices: Counter[_Choice], hands: tuple[Hand, ...]) -> Throw:
+def _outcome(hand: Hand, choices: Counter[_Choice], hands: tuple[Hand, ...]) -> Outcomes:
     options = sorted(frozenset().union(*choices))
     depths = {frozenset([option]): 0 for option in options}
     halves: dict[_Choice, tuple[_Choice, _Choice]] = {}
@@ -123,7 +127,7 @@ def _throw(hand: Hand, choices: Counter[_Choice], hands: tuple[Hand, ...]) -> Th
         these = [choice for choice in rows if depths[choice] == depth]
         firsts, seconds = (np.array([rows[halves[c][side]] for c in these]) for side in (0, 1))
         rounds.append((slice(rows[these[0]], rows[these[-1]] + 1), firsts, seconds))
-    return Throw(
+    return Outcomes(
         hand,
         leaves=np.array([hands.index(left) for left, _ in options]),
         scores=np.array([steps for _, steps in options]),

@@ -1,4 +1,4 @@
-"""The final round, exactly, for any number of chasers who each play for their own share.
+"""Solves the final round exactly, for any number of chasers who each play for their own share.
 
 All that a chaser needs to know of those who went before is the top score and how many have it.
 So the round is worked backwards from the last chaser, for every such state that can arise.
@@ -12,19 +12,19 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.odds.dice import Floats, Ints, dice_for
-from pi_app.odds.solo import FAR, minimum, reach
-from pi_app.odds.turn import HORIZON, Plan, batches
+from pi_app.odds.hands import Floats, Ints, hand_graph
+from pi_app.odds.one_turn import FAR, minimum, reach
+from pi_app.odds.plan import HORIZON, TurnPlan, batches
 from pi_app.rules.house import HouseRules
 
 
 class Chaser(NamedTuple):
     score: int
-    leads: bool = False  # is one of the leaders already, which takes a correction
+    leads: bool = False  # A corrected score can make a chaser one of the leaders already.
 
 
-class Chase(Struct, frozen=True, eq=False):
-    """The rest of the round, from each state in which it may find the table.
+class FinalRound(Struct, frozen=True, eq=False):
+    """The results of the remaining chasers' turns, from each state in which they may begin.
 
     `shares[rise, ties]` is for a top score that has risen by so many steps, and that so many
     players have then drawn level with. It lists the share of each who has that score, and then
@@ -38,7 +38,10 @@ class Chase(Struct, frozen=True, eq=False):
     def after_turn(
         self, score: int, banked: Ints, rise: Ints | int = 0, ties: Ints | int = 0
     ) -> Floats:
-        """If one more plays first: the shares of each leader, of that player, and the chasers'."""
+        """Return the shares if one more player goes first and banks these steps.
+
+        The last axis has the share of each earlier leader, of that player, and of each chaser.
+        """
         mine = score + banked - self.top
         passes = mine > rise
         draws = (mine == rise) & (banked > 0) & (self.rules.tie == "split")
@@ -52,10 +55,10 @@ class Chase(Struct, frozen=True, eq=False):
 
 
 @lru_cache(maxsize=8)
-def chase(
+def final_round(
     rules: HouseRules, top: int, leaders: int, chasers: tuple[Chaser, ...], rare: float = 1e-7
-) -> Chase:
-    """Leaves room for one turn before these chasers': that of the player up.
+) -> FinalRound:
+    """Solve these chasers' turns, from any state that the turn of the player up can leave.
 
     A chaser is taken to fail where having to try, and succeeding, is less likely than `rare`.
     """
@@ -63,11 +66,11 @@ def chase(
     highest = max((chaser.score for chaser in chasers), default=0) + in_range
     rises = np.arange(max(highest - top, 1) + 1)
     sharing = np.where(rises, 1, leaders)[:, None] + np.arange(len(chasers) + 2)
-    rest = Chase(rules, top, 1 / sharing[..., None])
+    rest = FinalRound(rules, top, 1 / sharing[..., None])
     reaches = [reach(rules, top + rises - chaser.score) for chaser in chasers]
     for place in reversed(range(len(chasers))):
         earlier = sum(reaches[:place], start=1.0 * (rises == 0))
-        # A bound on the chance that so many of those who play earlier have drawn level.
+        # This bounds the chance that so many of those who play earlier have drawn level.
         tied = [earlier**ties / factorial(ties) for ties in range(place + 2)]
         matters = reaches[place][:, None] * np.transpose(tied) >= rare
         matters[:, 1:] &= rules.tie == "split"
@@ -75,9 +78,9 @@ def chase(
     return rest
 
 
-def _put_first(chaser: Chaser, rest: Chase, rises: Ints, ties: Ints) -> Chase:
-    """The round with one more chaser, who tries from the given states and fails from others."""
-    dice, least = dice_for(rest.rules), int(minimum(rest.rules, chaser.score))
+def _put_first(chaser: Chaser, rest: FinalRound, rises: Ints, ties: Ints) -> FinalRound:
+    """Add an earlier chaser, who plays from the given states and fails from all the others."""
+    graph, least = hand_graph(rest.rules), int(minimum(rest.rules, chaser.score))
     shares = np.insert(rest.shares[:, :-1], 1, 0, axis=-1)
     for some in batches(len(rises)):
         rise, tied = rises[some], ties[some]
@@ -85,7 +88,7 @@ def _put_first(chaser: Chaser, rest: Chase, rises: Ints, ties: Ints) -> Chase:
         steps = np.arange(max(gap, least) + HORIZON)[:, None]
         ends = rest.after_turn(chaser.score, steps, rise, tied)
         own = ends[..., 1] + ends[..., 0] * (chaser.leads & (rise == 0))
-        holds = Plan(dice, (own - own[0]) * (steps >= least)).holds(dice.fresh)
+        holds = TurnPlan(graph, (own - own[0]) * (steps >= least)).holds(graph.fresh)
         holds[0] = 1 - holds.sum(axis=0)
         shares[rise, tied] = np.einsum("st,stp->tp", holds, ends)
     return replace(rest, shares=shares)

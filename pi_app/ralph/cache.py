@@ -1,0 +1,97 @@
+"""Solved tables on disk. A table can always be solved again, so no fault here is an error."""
+
+import logging
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from pi_app.odds.two_players import VERSION, TwoPlayerSolver, WinTable, side
+from pi_app.rules.house import RULES, HouseRules
+from pi_app.rules.scoring import DICE
+from pi_app.system.files import write_atomically
+
+SHIPPED = Path(__file__).parent / "tables"
+MOST_TABLES = 32
+
+_NUMBER = np.dtype("<f4")
+_SUFFIX = ".odds"
+
+log = logging.getLogger(__name__)
+
+
+def file_name(rules: HouseRules) -> str:
+    """Name the table for these rules. Rules that differ only over quarters share a table.
+
+    Five rules are always named. Any other is named only when it is not at its default, so adding
+    a house rule leaves every stored table with its name.
+    """
+    rolls = rules.rolls or DICE  # Six dice cannot last more than six rolls.
+    always = {name: getattr(rules, name) for name in ("target", "open", "hold")}
+    always |= {"rolls": f"{rolls}-{rules.tie}"}
+    others = {
+        name: "" if value is True else value
+        for name, value in rules.differences(HouseRules()).items()
+        if RULES[name].changes_odds and name not in (*always, "tie")
+    }
+    parts = {"v": VERSION} | always | others
+    return "-".join(f"{name}{value}" for name, value in parts.items()) + _SUFFIX
+
+
+class OddsCache:
+    """Stores tables in one folder, and looks for them there, in any others and in the package."""
+
+    def __init__(self, folder: Path, *others: Path) -> None:
+        self._folder, self._folders = folder, (SHIPPED, folder, *others)
+        self._tables: dict[str, WinTable] = {}
+
+    def find(self, rules: HouseRules) -> WinTable | None:
+        name = file_name(rules)
+        if name not in self._tables:
+            for folder in self._folders:
+                if (table := _read(folder / name, side(rules))) is not None:
+                    self._remember(name, table)
+                    break
+        return self._tables.get(name)
+
+    def solve(self, rules: HouseRules) -> Iterator[int]:
+        """Solve and store a table, pausing often to yield how many more positions are done."""
+        solver = TwoPlayerSolver(rules)
+        try:
+            yield from solver.work()
+        except ArithmeticError as error:
+            log.warning("Ralph can only estimate under these rules: %s", error)
+        else:
+            self.store(rules, solver.table)
+
+    def store(self, rules: HouseRules, table: WinTable) -> None:
+        name, table = file_name(rules), table.astype(_NUMBER)
+        self._remember(name, table)
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._folder / name, table.tobytes() + _check(name, table.tobytes()))
+            stored = sorted(self._folder.glob(f"*{_SUFFIX}*"), key=os.path.getmtime)
+            for path in stored[:-MOST_TABLES]:
+                path.unlink()
+        except OSError as error:
+            log.warning("cannot keep Ralph's table in %s: %s", self._folder, error.strerror)
+
+    def _remember(self, name: str, table: WinTable) -> None:
+        self._tables = dict([*self._tables.items(), (name, table)][-MOST_TABLES:])
+
+
+def _read(path: Path, side: int) -> WinTable | None:
+    size = side * side * _NUMBER.itemsize
+    with suppress(OSError), path.open("rb") as file:
+        numbers = file.read(size)
+        if len(numbers) == size and file.read(5) == _check(path.name, numbers):
+            return np.frombuffer(numbers, _NUMBER).reshape(side, side)
+    return None
+
+
+def _check(name: str, numbers: bytes) -> bytes:
+    """Return a checksum that covers the name, so no table can pass for that of other rules."""
+    return zlib.crc32(name.encode() + numbers).to_bytes(4, "little")
