@@ -56,7 +56,7 @@ class HandGraph(Struct, frozen=True, eq=False):
     outcomes: tuple[Outcomes, ...]  # There is one for every hand but SPENT.
     must_roll_again: bool
     best_keep: int
-    safest: float  # No roll has a greater chance of scoring than this.
+    best_scores: Floats  # No hand's best keep beats these chances of each score.
 
     @property
     def fresh(self) -> Hand:
@@ -82,8 +82,18 @@ def hand_graph(rules: HouseRules) -> HandGraph:
         outcomes,
         rules.must_roll_again,
         best_keep=max(int(outcome.scores.max()) for outcome in outcomes),
-        safest=max(float(outcome.chances.sum()) for outcome in outcomes),
+        best_scores=_best_scores(choices),
     )
+
+
+def _best_scores(choices: dict[Hand, Counter[_Choice]]) -> Floats:
+    """Return the chance of each score for a hand that reaches it as often as any hand does."""
+    most = max(steps for offers in choices.values() for choice in offers for _, steps in choice)
+    at_least = np.zeros((len(choices), most + 2))
+    for row, (hand, offers) in zip(at_least, choices.items(), strict=True):
+        for choice, ways in offers.items():
+            row[: max(steps for _, steps in choice) + 1] += ways / 6**hand.dice
+    return np.asarray(-np.diff(at_least.max(axis=0)))
 
 
 def _choices(hand: Hand, rules: HouseRules) -> Counter[_Choice]:

@@ -6,7 +6,7 @@ is not allowed all gain 0.
 """
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, prod
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +18,7 @@ from pi_app.rules.scoring import DICE
 # A plan looks this far beyond the least useful hold. Fewer than 1 turn in 10,000 can get there.
 HORIZON = 130
 
-_BATCH = 64  # So many turns are planned together, which still fits the processor's cache.
+_BATCH = 256  # So many turns are planned together, which still fits the processor's cache.
 _FORCED = 90  # Beyond this many steps, a run of forced rolls of hot dice is too rare to count.
 _TAG = 0xFF
 
@@ -28,17 +28,22 @@ _Rows = TypeVar("_Rows", Floats, NDArray[np.int64])
 class TurnPlan:
     """Best play for many turns at once.
 
-    `gains[steps, turn]` is the gain from holding that many steps more.
-    Past the last row the gains stay level.
+    `gains[steps, turn]` is the gain from holding that many steps more, and past the last row the
+    gains stay level. The plan has their precision.
     """
 
     def __init__(self, graph: HandGraph, gains: Floats) -> None:
         self._graph, self._rows = graph, len(gains)
-        self._settled = _settled(graph, gains)
         reached = np.arange(self._rows + graph.best_keep + 1)
         self._gains = np.maximum(gains.take(reached, axis=0, mode="clip"), 0)
-        self._values = np.repeat(self._gains[:, None], len(graph.hands), axis=1)
+        self._settled = _settled(graph, self._gains, self._rows)
         self._options = {outcome: _options(graph, outcome) for outcome in graph.outcomes}
+        self._chances = {outcome: outcome.chances.astype(gains.dtype) for outcome in graph.outcomes}
+        # The allocator reuses one large array from plan to plan, but would give back two smaller.
+        spare = ceil(max(map(len, self._chances.values())) * DICE / len(graph.hands))
+        memory = np.empty((len(reached) + spare, len(graph.hands), gains.shape[1]), gains.dtype)
+        self._values, self._scratch = memory[:-spare], memory[-spare:].ravel()
+        self._values[:] = self._gains[:, None]
         for place, outcome, steps in self._backwards():
             rolling = self._rolling(outcome, steps)
             stopping = 0 if self._forced(outcome) else self._gains[steps]
@@ -86,7 +91,7 @@ class TurnPlan:
 
     def _rolling(self, outcome: Outcomes, steps: slice) -> Floats:
         rows = _compare_keeps(outcome, self._keeps(outcome, steps))
-        gains: Floats = outcome.chances @ rows.reshape(len(rows), -1)
+        gains: Floats = self._chances[outcome] @ rows.reshape(len(rows), -1)
         return gains.reshape(rows.shape[1:])
 
     def _keeps(self, outcome: Outcomes, steps: slice) -> Floats:
@@ -94,7 +99,8 @@ class TurnPlan:
         options = self._options[outcome][:, : steps.stop - steps.start]
         turns = self._gains.shape[1]
         ahead = self._values[steps.start :].reshape(-1, turns)
-        rows = np.empty((len(outcome.chances), options.shape[1], turns))
+        shape = len(outcome.chances), options.shape[1], turns
+        rows = self._scratch[: prod(shape)].reshape(shape)
         ahead.take(options, 0, rows[: len(options)], "clip")  # The other modes copy twice.
         return rows
 
@@ -127,11 +133,16 @@ def _options(graph: HandGraph, outcome: Outcomes) -> Ints:
     return steps * len(graph.hands) + outcome.leaves[:, None]
 
 
-def _settled(graph: HandGraph, gains: Floats) -> int:
-    """Return the steps from which no roll can pay, not even if scoring meant the greatest gain."""
-    tempted = np.flatnonzero((gains < graph.safest * gains.max(axis=0)).any(axis=1))
-    settled = int(tempted.max(initial=0)) + 1
-    return min(settled + _FORCED * graph.must_roll_again, len(gains))
+def _settled(graph: HandGraph, gains: Floats, rows: int) -> int:
+    """Return the steps from which it is best to stop in every turn, whatever the hand.
+
+    If one more roll and then a hold pays at no later step, then no longer run of rolls pays.
+    """
+    best_yet, scores = np.maximum.accumulate(gains), np.flatnonzero(graph.best_scores)
+    chances = graph.best_scores.tolist()
+    rolling = sum(chances[steps] * best_yet[steps : steps + rows] for steps in scores)
+    settled = int(np.flatnonzero((rolling > gains[:rows]).any(axis=1)).max(initial=0)) + 1
+    return min(settled + _FORCED * graph.must_roll_again, rows)
 
 
 def _compare_keeps(outcome: Outcomes, rows: _Rows) -> _Rows:

@@ -1,13 +1,15 @@
 """Solves the whole game for two players: the chance of winning at the start of every turn.
 
-Scores only rise, so positions are solved from the highest sum of scores down. That leaves one
-loop: a bust leads to the same scores with the other player up. Newton's method settles each
-such pair in two or three rounds.
+Scores only rise, and by at least the least hold, so positions are solved from the highest sum of
+scores down, in bands as wide as that hold. This leaves one loop: a bust leads to the same scores
+with the other player up. Each such pair is settled by the secant method, which starts from the
+chances and slopes of solved positions nearby, so that most turns are planned only twice.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from pi_app.odds.hands import STEP, Floats, Ints, hand_graph
@@ -20,9 +22,10 @@ WinTable = NDArray[np.floating]  # It is indexed by the steps of the player up, 
 VERSION = 1  # Raise this with any change, here or in the scoring, that alters a table.
 LARGEST_TARGET = 2000  # The work grows with the square of the target.
 
-_NUDGE = 1e-6
-_CLOSE = 1e-5  # A correction this small leaves an error near its square.
-_PATIENCE = 8  # After so many rounds Newton may be oscillating, so its steps are halved.
+_WIDEST_BAND = 8  # A wider band would start from poorer guesses.
+_CLOSE = 4e-5  # A correction this small, beside the spread of the result, leaves about 1e-7.
+_NOISE = 3e-5  # A change smaller than this share of a gain gives no slope in single precision.
+_PATIENCE = 8  # After so many rounds the method may be oscillating, so its strides are halved.
 
 
 def side(rules: HouseRules) -> int:
@@ -38,50 +41,71 @@ def after_turn(rules: HouseRules, table: WinTable, totals: Ints, others: Ints) -
 
 class TwoPlayerSolver:
     def __init__(self, rules: HouseRules) -> None:
-        self.rules = rules
-        self.table: Floats = np.full((side(rules), side(rules)), 0.5)
+        self.rules, self._graph = rules, hand_graph(rules)
+        scores = np.arange(side(rules))
+        self._least = minimum(rules, scores)
+        rows = int(self._least.max()) + HORIZON
+        # A row has the chance of the player up against each total of the one who has just played.
+        # The totals that end the game follow the table's own, so a turn's endings are one slice.
+        self._against = last_chance(rules, scores[:, None], np.arange(len(scores) + rows))
+        self._windows = sliding_window_view(self._against, rows, axis=1)
+        self.table: Floats = self._against[:, : len(scores)]
+        self.table[:] = 0.5
+        self._banks = np.full_like(self.table, 0.5)  # A turn ends in a hold with this chance.
 
     def work(self) -> Iterator[int]:
         """Fill the table, pausing often to yield how many more positions are done."""
-        last = len(self.table) - 1
-        for both in range(2 * last, -1, -1):
-            mine = np.arange(max(both - last, 0), min(both, last) + 1)
-            yield from self._settle(mine, both - mine)
+        scores, width = np.arange(len(self.table)), min(int(self._least.min()), _WIDEST_BAND)
+        bands = (2 * scores[-1] - scores[:, None] - scores) // width
+        for band in range(bands.max() + 1):
+            mine, theirs = np.nonzero(bands == band)
+            self._guess(mine, theirs, width // 2 + 1)
+            yield from self._settle(mine, theirs)
             yield len(mine)
 
+    def _guess(self, mine: Ints, theirs: Ints, apart: int) -> None:
+        """Extrapolate from solved positions in which both players have more."""
+        last = len(self.table) - 1
+        near, far = (
+            (np.minimum(mine + more, last), np.minimum(theirs + more, last))
+            for more in (apart, 2 * apart)
+        )
+        for values in self.table, self._banks:
+            values[mine, theirs] = (2 * values[near] - values[far]).clip(0, 1)
+
     def _settle(self, mine: Ints, theirs: Ints) -> Iterator[int]:
-        """Solve positions of one sum. Reversed, they are the same with the other player up."""
-        self.table[mine, theirs] = self._guess(mine, theirs)
+        """Solve one band. With each position it has its mirror, with the other player up."""
+        table, banks = self.table, self._banks
+        gains, busts, errors, strides = np.zeros((4, *table.shape))
+        moving = np.zeros(table.shape, bool)
         for attempt in range(25 * _PATIENCE):
-            chances = self.table[mine, theirs]
-            gain, banks = np.empty((2, len(mine)))
-            for some in batches(len(mine)):
-                gain[some], banks[some] = self._turn(mine[some], theirs[some])
-                yield 0
-            error = (1 - chances[::-1] - chances) + gain
-            either_banks = np.maximum(banks + banks[::-1] - banks * banks[::-1], 1e-30)
-            stride = (error - error[::-1] + banks * error[::-1]) / either_banks
+            here, mirror = (mine, theirs), (theirs, mine)
+            bust, gain = 1 - table[mirror], np.empty(len(mine))
+            yield from self._plan(mine, theirs, gain)
+            if attempt:  # The gain falls as a bust's worth rises, by the chance of a hold.
+                moved = bust - busts[here]
+                clear = abs(moved) > _NOISE * gain
+                slope = np.divide(gains[here] - gain, moved, banks[here], where=clear)
+                banks[here] = slope.clip(0, 1)
+            gains[here], busts[here], errors[here] = gain, bust, bust + gain - table[here]
+            either_banks = np.maximum(1 - (1 - banks[here]) * (1 - banks[mirror]), 1e-12)
+            strides[here] = (errors[here] - (1 - banks[here]) * errors[mirror]) / either_banks
             damping = 0.5 ** (attempt // _PATIENCE)
-            self.table[mine, theirs] = np.clip(chances + damping * stride.clip(-0.5, 0.5), 0, 1)
-            unsettled = np.maximum(abs(stride), abs(stride[::-1])) > _CLOSE
+            table[here] = np.clip(table[here] + damping * strides[here].clip(-0.5, 0.5), 0, 1)
+            close = _CLOSE * np.sqrt(np.maximum(table[here] * (1 - table[here]), 1e-7))
+            moving[here] = abs(strides[here]) > close
+            unsettled = moving[here] | moving[mirror]
             mine, theirs = mine[unsettled], theirs[unsettled]
             if not len(mine):
                 return
         raise ArithmeticError(f"no solution at {mine[0] * STEP} to {theirs[0] * STEP}")
 
-    def _guess(self, mine: Ints, theirs: Ints) -> Floats:
-        """Start from the solved position with a step more for both, which differs little."""
-        last = len(self.table) - 1
-        return self.table[np.minimum(mine + 1, last), np.minimum(theirs + 1, last)]
-
-    def _turn(self, mine: Ints, theirs: Ints) -> tuple[Floats, Floats]:
-        """Return the turn's gain over a bust, and its slope, which is the chance of a hold."""
-        rules, graph = self.rules, hand_graph(self.rules)
-        least = minimum(rules, mine)
-        steps = np.arange(least.max() + HORIZON)[:, None]
-        ends = after_turn(rules, self.table, mine + steps, theirs)
-        gain, nudged = (
-            TurnPlan(graph, (ends - bust) * (steps >= least)).value(graph.fresh)[0]
-            for bust in (ends[0], ends[0] - _NUDGE)
-        )
-        return gain, (nudged - gain) / _NUDGE
+    def _plan(self, mine: Ints, theirs: Ints, out: Floats) -> Iterator[int]:
+        """Write each turn's gain over a bust to `out`, pausing after each batch."""
+        for some in batches(len(mine)):
+            against = self._windows[theirs[some], mine[some]].T
+            allowed = np.arange(len(against))[:, None] >= self._least[mine[some]]
+            # Gains are differences, so single precision loses less than storing the table does.
+            gains = ((against[0] - against) * allowed).astype(np.float32, "C")
+            out[some] = TurnPlan(self._graph, gains).value(self._graph.fresh)[0]
+            yield 0

@@ -8,7 +8,6 @@ import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as on the box; NumPy reads it as it loads
 
-import resource
 import subprocess
 import sys
 import time
@@ -16,7 +15,7 @@ from functools import partial
 from math import ceil
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import click
 import numpy as np
@@ -32,15 +31,19 @@ from tests.odds.reference import seated
 
 RULES = HouseRules()
 TABLE = OddsCache(SHIPPED).find(RULES)
+RELEASE = "4188577"
 SOLVE = """
-from pi_app.odds.two_players import TwoPlayerSolver
+import sys, time
+from pi_app.odds.{} import {} as Solver
 from pi_app.rules.house import HouseRules
-sum(TwoPlayerSolver(HouseRules()).work())
-print(open("/proc/self/status").read())
+start, solver = time.process_time(), Solver(HouseRules())
+sum(solver.work())
+print(time.process_time() - start, open("/proc/self/status").read())
+solver.table.tofile(sys.argv[1])
 """
 
 
-def within(name, value, limit, unit):
+def within(name, value, limit, unit=""):
     print(f"{name:48} {value:8.1f} {unit:3} (under {limit})")
     return value < limit
 
@@ -55,14 +58,34 @@ def megabytes(status, field):
     return int(status.partition(f"{field}:")[2].split()[0]) / 1024
 
 
+def solve_in(tree, module, solver):
+    """Return the CPU seconds, the peak megabytes and the table of a solve by the code in a tree."""
+    with NamedTemporaryFile() as table:
+        command = sys.executable, "-c", SOLVE.format(module, solver), table.name
+        status = subprocess.check_output(command, text=True, cwd=tree)
+        return float(status.split()[0]), megabytes(status, "VmHWM"), np.fromfile(table.name)
+
+
+def solve(_games):
+    """Solve the default rules before and after the first release does, which is taken from git."""
+    root = Path(__file__).parents[2]
+    before, _, _ = solve_in(root, "two_players", "TwoPlayerSolver")
+    with TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "pi_app"], cwd=root)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        released, _, expected = solve_in(folder, "duel", "Solver")
+    after, peak, table = solve_in(root, "two_players", "TwoPlayerSolver")
+    faster = released / np.mean((before, after))
+    print(f"solving the default rules takes {before:.1f} and {after:.1f} s of CPU time;", end=" ")
+    print(f"{RELEASE} takes {released:.1f} s, which is {faster:.1f} times as long (at least 4)")
+    met = within("  the greatest difference, in millionths", abs(table - expected).max() * 1e6, 1)
+    return met & within("  peak memory", peak, 150, "MB") & (faster >= 4)
+
+
 def speed(_games):
-    """In CPU time. Linux only."""
-    status = subprocess.check_output([sys.executable, "-c", SOLVE], text=True)
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    """Time answers in CPU time, and weigh Ralph's process. This needs Linux."""
     size = (SHIPPED / file_name(RULES)).stat().st_size
-    met = within("solving the default rules", usage.ru_utime + usage.ru_stime, 60, "s")
-    met &= within("  its peak memory", megabytes(status, "VmHWM"), 150, "MB")
-    met &= within("  its table", size / 1000, 200, "KB")
+    met = within("the default table", size / 1000, 200, "KB")
     crossing, close = "keep 1 1 1; roll 1 5 3", range(945, 1001, 5)
     for name, scores, then, limit in (
         ("two players, at the start", (0, 0), "roll 1 1 5 2 3 4", 20),
@@ -204,7 +227,7 @@ def fit(games):
     return True
 
 
-PARTS = {part.__name__: part for part in (speed, honesty, strength, fit)}
+PARTS = {part.__name__: part for part in (solve, speed, honesty, strength, fit)}
 
 
 @click.command()
@@ -213,7 +236,7 @@ PARTS = {part.__name__: part for part in (speed, honesty, strength, fit)}
     "--games", default=2000, help="Games at each table for honesty. The other parts scale."
 )
 def main(parts, games):
-    results = {part: PARTS[part](games) for part in parts or ("speed", "honesty", "strength")}
+    results = {part: PARTS[part](games) for part in parts or list(PARTS)[:-1]}
     if missed := [part for part, met in results.items() if not met]:
         raise SystemExit(f"missed a target in: {', '.join(missed)}")
 
