@@ -31,7 +31,6 @@ def view_of(box: BoxState) -> View:
         since=box.touched,
         notice=box.notice if box.now < box.notice_until else None,
         latest_notice=box.notice,
-        notice_since=box.notice.since if box.notice else 0,
         bar=_bar(box),
         warnings=_warnings(box),
         light=_light(box),
@@ -58,15 +57,17 @@ def _standings(game: Game) -> tuple[Standing, ...]:
         up = seat == game.up and not game.over
         return Standing(player.name, player.score, player.open, up, seat in leaders, chase)
 
-    return tuple(map(standing, game.ranking if game.over else game.seated))
+    return tuple(map(standing, game.ranking))
 
 
 def _result(game: Game) -> ResultView:
     pot = game.rules.ante * len(game.players)
     names = tuple(game.players[seat].name for seat in game.winners)
-    prize = Line("takes the pot" if len(names) == 1 else "share the pot"), Line(quarters(pot))
+    won = f" {quarters(pot)}" if pot else ""
+    tie = Line(f"They share{won}" if pot else "A tie")
+    line = Line(f"{{}} wins{won}", names[0]) if len(names) == 1 else tie
     score = game.players[game.winners[0]].score
-    return ResultView(names, score, prize if pot else (), (("KEEP", "again"),))
+    return ResultView(names, score, (line,), (("KEEP", "plays again"),))
 
 
 def _bar(box: BoxState) -> Bar | None:
@@ -92,11 +93,11 @@ def _light(box: BoxState) -> float:
         return 0
     if box.now >= box.dims_at:
         return _DIMMED
-    return (box.saved.preferences.brightness / BRIGHTEST) ** 2  # the eye is not linear
+    return (box.saved.preferences.brightness / BRIGHTEST) ** 2  # The eye is not linear.
 
 
 def _lamps(box: BoxState) -> frozenset[Button]:
-    """The buttons that are worth pressing."""
+    """Return the buttons that are worth pressing."""
     if self_test.is_on(box):
         return self_test.wanted(box)
     if box.menu:

@@ -1,22 +1,24 @@
-"""What is worth announcing when a game moves on."""
-
-from msgspec.structs import replace
+"""Decides what is worth announcing when a game moves on. News names the player it is about."""
 
 from pi_app.box.events import Sound
+from pi_app.gamelog.entries import Acted
 from pi_app.gamelog.log import GameLog, Press
-from pi_app.rules.actions import Add, Hold, Next, Roll, Score, Undo
+from pi_app.gamelog.saved import SavedState
+from pi_app.rules.actions import Add, Hold, Keep, Next, Roll, Score, Undo
 from pi_app.rules.game import Game, PastTurn, Phase
 from pi_app.rules.notation import write_action
 from pi_app.rules.referee import why_not_hold
 from pi_app.rules.refusal import count
-from pi_app.rules.scoring import STRAIGHT, STRAIGHT_POINTS, Faces, spelt
+from pi_app.rules.scoring import DICE, STRAIGHT, THREE_PAIRS_POINTS, Faces, keeps, spelt, worth
 from pi_app.view.model import Line, News, Notice
 
 SOUNDS = {
     News.BANKED: Sound.BANKED,
     News.BUST: Sound.BUST,
     News.STRAIGHT: Sound.FANFARE,
+    News.THREE_PAIRS: Sound.FANFARE,
     News.HOT_DICE: Sound.FANFARE,
+    News.OVERTAKE: Sound.FANFARE,
     News.CHASE: Sound.FANFARE,
     News.WIN: Sound.WIN,
 }
@@ -29,15 +31,47 @@ def news_of(before: Game, after: Game, kept: Faces, verb: str = "roll all six") 
     if after.turn.straights > before.turn.straights:
         return _straight(after)
     if after.turn.hot and kept:
-        advice = f"must {verb}" if why_not_hold(after) else f"HOLD, or {verb}"
-        last = Line("for {}", after.player.name) if after.ralph_is_up else Line(advice)
-        lines = Line(f"+{after.turn.points} so far"), last
-        return Notice(News.HOT_DICE, "HOT DICE!", lines, tuple(sorted(before.turn.kept + kept)))
+        advice = f"Must {verb}" if why_not_hold(after) else f"HOLD, or {verb}"
+        lines = [] if after.ralph_is_up else [Line(advice)]
+        faces = tuple(sorted(before.turn.kept + kept))
+        if is_three_pairs(kept, after):
+            return _in_turn(News.THREE_PAIRS, "THREE PAIRS", after, lines, faces)
+        return _in_turn(News.HOT_DICE, "HOT DICE!", after, lines, faces)
     return None
 
 
-def bust(name: str, lost: int) -> Notice:
-    return Notice(News.BUST, "BUST", (Line(f"{{}} lost {lost}" if lost else "{} gets 0", name),))
+def is_three_pairs(faces: Faces, game: Game) -> bool:
+    """Say whether these dice score as three pairs, and not better as something else."""
+    paired = len(faces) == DICE and all(faces.count(face) % 2 == 0 for face in faces)
+    return paired and worth(faces, game.rules) == THREE_PAIRS_POINTS
+
+
+def ante(game: Game) -> Notice | None:
+    """Call for the ante as a game begins."""
+    if not game.rules.ante:
+        return None
+    lines = Line("{} starts", game.player.name), Line(f"{quarters(game.rules.ante)} each")
+    return Notice(News.ANTE, "ANTE UP", lines, name=game.player.name)
+
+
+def bare_triple(saved: SavedState) -> Notice | None:
+    """Explain the house rule, if it has decided the dice that this press has just logged."""
+    acted = any(isinstance(row.entry, Acted) for row in saved.draft)
+    action = saved.log.record.action if acted and saved.game else None
+    if not isinstance(action, Keep | Roll):
+        return None
+    rules = saved.log.game.rules
+    lenient, strict = (rules.changed({"need_one_or_five": needed}) for needed in (False, True))
+    if keeps(action.faces, strict) or not (scoring := keeps(action.faces, lenient)):
+        return None
+    verdict = "is a bust" if rules.need_one_or_five else "counts"
+    lines = f"{spelt(scoring[0][:3])} alone {verdict}", "See House rules"
+    return Notice(News.NOTE, "HOUSE RULE", tuple(map(Line, lines)))
+
+
+def bust(name: str, lost: int, *more: Line) -> Notice:
+    what = Line(f"{{}} lost {lost}" if lost else "{} gets 0", name)
+    return Notice(News.BUST, "BUST", (what, *more), name=name)
 
 
 def undone(log: GameLog) -> Notice:
@@ -50,56 +84,60 @@ def quarters(number: int) -> str:
     return count(number, "quarter")
 
 
+def _in_turn(news: News, title: str, game: Game, more: list[Line], faces: Faces) -> Notice:
+    name, points = game.player.name, game.turn.points
+    lines = Line(f"{{}} +{points}", name), *more
+    return Notice(news, title, lines, faces, name=name, points=points)
+
+
 def _straight(game: Game) -> Notice:
-    lines = [Line(f"{STRAIGHT_POINTS} points")]
-    if game.straight_wins:
-        risk = "bust" if game.rules.refund == "turn" else "bust next"
-        lines = [
-            Line(f"{STRAIGHT_POINTS} and {quarters(game.straight_wins)}"),
-            Line(f"{risk}: give them back"),
-        ]
-    return Notice(News.STRAIGHT, "STRAIGHT!", tuple(lines), STRAIGHT)
+    risk = "A bust" if game.rules.refund == "turn" else "A bust next"
+    coins = [Line(f"Collects {quarters(game.straight_wins)}"), Line(f"{risk} gives them back")]
+    return _in_turn(News.STRAIGHT, "STRAIGHT!", game, coins if game.straight_wins else [], STRAIGHT)
 
 
 def _turn_ended(before: Game, after: Game, turn: PastTurn) -> Notice:
-    player = after.players[turn.seat]
-    coins = _coins(before, turn)
+    player, coins = after.players[turn.seat], _coins(before, turn)
     if after.over:
-        names = [after.players[seat].name for seat in after.winners]
-        lines = [Line("{}", name) for name in names[:1]] if len(names) == 1 else []
-        return Notice(
-            News.WIN, "WINNER!" if lines else "A TIE!", (*lines, *_coins(before, turn, player.name))
-        )
+        return _win(after, _coins(before, turn, player.name))
     if after.phase is Phase.FINAL and before.phase is Phase.PLAYING:
-        chased = Line(f"{{}} has {player.score}", player.name)
-        return Notice(News.CHASE, "FINAL ROUND", (chased, *coins, Line("one more turn each")))
+        lines = Line(f"{{}} has {player.score}", player.name), *coins, Line("One more turn each")
+        return Notice(News.CHASE, "FINAL ROUND", lines, name=player.name)
     if not turn.banked:
-        notice = bust(player.name, turn.lost)
-        out = after.phase is Phase.FINAL and not turn.lost
-        fate = Line("{} is out", player.name) if out else notice.lines[0]
-        return replace(notice, lines=(fate, *coins))
-    banked = Line(f"{{}} +{turn.banked}", player.name)
-    title, more = _milestone(before, after, turn.seat)
-    return Notice(News.BANKED, title, (banked, *more, *coins))
+        if after.phase is Phase.FINAL and not turn.lost:
+            out = Line("{} is out", player.name)
+            return Notice(News.BUST, "BUST", (out, *coins), name=player.name)
+        return bust(player.name, turn.lost, *coins)
+    news, title, more = _milestone(before, after, turn.seat)
+    lines = Line(f"{{}} +{turn.banked}", player.name), *coins, *more
+    return Notice(news, title, lines, name=player.name, points=turn.banked)
 
 
-def _milestone(before: Game, after: Game, seat: int) -> tuple[str, list[Line]]:
-    opened = not before.players[seat].open
+def _win(game: Game, coins: list[Line]) -> Notice:
+    names = [game.players[seat].name for seat in game.winners]
+    if len(names) > 1:
+        return Notice(News.WIN, "A TIE!", (Line(" and ".join(names)), *coins))
+    return Notice(News.WIN, "WINS!", (Line("{}", names[0]), *coins), name=names[0])
+
+
+def _milestone(before: Game, after: Game, seat: int) -> tuple[News, str, list[Line]]:
     takes_lead = after.leaders == (seat,) and before.leaders != (seat,)
-    if after.phase is Phase.FINAL and seat not in after.leaders:
-        return "SHORT", [Line("and out")]
-    if opened:
-        return "OPEN!", [Line("and leads")] if takes_lead else []
-    return "LEADER!" if takes_lead else "BANKED", []
+    if after.phase is Phase.FINAL:
+        if takes_lead:
+            return News.OVERTAKE, "OVERTAKES", [Line(f"{after.players[seat].score} to beat")]
+        return News.BANKED, "TIES" if seat in after.leaders else "IS OUT", []
+    if not before.players[seat].open:
+        return News.BANKED, "OPENS", [Line("and leads")] if takes_lead else []
+    return News.BANKED, "LEADS" if takes_lead else "BANKED", []
 
 
 def _coins(before: Game, turn: PastTurn, name: str = "") -> list[Line]:
-    """With a name where the notice is about somebody else."""
-    who = "{} " if name else ""
+    """Say which quarters move. Give a name if the notice is about somebody else."""
+    gives, collects = ("{} gives", "{} collects") if name else ("Gives", "Collects")
     if turn.given_back:
-        return [Line(f"{who}gives back {quarters(turn.given_back)}", name)]
+        return [Line(f"{gives} back {quarters(turn.given_back)}", name)]
     collected = (turn.straights - before.turn.straights) * before.straight_wins
-    return [Line(f"{who}collects {quarters(collected)}", name)] if collected else []
+    return [Line(f"{collects} {quarters(collected)}", name)] if collected else []
 
 
 def _in_words(press: Press) -> Line:
@@ -109,7 +147,7 @@ def _in_words(press: Press) -> Line:
             outcome = f"+{game.last.banked}" if game.last.banked else "bust"
             return Line(f"{{}} {outcome}", game.players[game.last.seat].name)
         case [Undo()] | [Undo(), Add()]:
-            return Line("-5")
+            return Line("a click of the knob")
         case [Add(points)]:
             return Line(f"+{points}")
         case [*_, Roll(faces)]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pi_app.box.entry import TurnEntry, best_of_each_size
 from pi_app.box.events import Save, Sound
-from pi_app.box.news import SOUNDS, bust, news_of, undone
+from pi_app.box.news import SOUNDS, ante, bare_triple, bust, news_of, undone
 from pi_app.box.state import BoxState, Transition
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
@@ -20,6 +20,7 @@ from pi_app.gamelog.saved import SavedState
 from pi_app.rules.actions import Action, Add, Hold, Keep, Next, Roll, Score, Undo
 from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import DICE
+from pi_app.view.model import News
 
 SMALL_STEP, BIG_STEP = 5, 25
 
@@ -40,8 +41,17 @@ def fresh_press(box: BoxState) -> BoxState:
 def commit(box: BoxState) -> BoxState:
     if not box.saved.draft:
         return box
+    box = _explain_bare_triple(box)
     saved, rows = box.saved.commit()
     return box.with_saved(saved).cause(Save(rows))
+
+
+def _explain_bare_triple(box: BoxState) -> BoxState:
+    """Say once in a box's life that a house rule decides a bare triple. Better news goes first."""
+    busy = box.notice is not None and box.notice.news is not News.BUST
+    if box.saved.preferences.knows_bare_triple or busy or not (rule := bare_triple(box.saved)):
+        return box
+    return box.with_saved(commands.prefer(box.saved, knows_bare_triple=True)).announce(rule)
 
 
 def act(box: BoxState, *actions: Action | Undo) -> BoxState:
@@ -69,6 +79,7 @@ def act_quietly(box: BoxState, *actions: Action | Undo) -> BoxState:
     box = box.with_saved(commands.act(box.saved, *actions))
     if _end_turn(actions):
         box = replace(box, saving=box.saving.awaiting(box.saved.revision, box.now))
+        box = replace(box, turns_tonight=box.turns_tonight + 1)
     corrections = all(isinstance(action, Score) for action in actions)
     return box if corrections else box.entering(TurnEntry())
 
@@ -174,7 +185,8 @@ def check_not_ralphs_turn(box: BoxState) -> None:
 
 def _begin(box: BoxState, saved: SavedState) -> BoxState:
     tower = box.tower.forget_if_silent(box.now)
-    return replace(box, saved=saved, entry=TurnEntry(), menu=(), tower=tower).sound()
+    box = replace(box, saved=saved, entry=TurnEntry(), menu=(), tower=tower).sound()
+    return box.announce(news) if (news := ante(box.game)) else box
 
 
 def _mark_next_keep(box: BoxState) -> BoxState:

@@ -45,12 +45,6 @@ def take_advice(box: BoxState, advised: Advised) -> BoxState:
     return box.entering(box.entry.marking(his_keep)) if his_keep else box
 
 
-def advice_on_chosen(box: BoxState) -> Advice | None:
-    """Return his answer, unless it is about another keep than the one on show."""
-    advice = box.advice
-    return None if advice and advice.keep and sorted(advice.keep) != sorted(box.chosen) else advice
-
-
 def hold_ends_it(game: Game) -> bool:
     """Say whether a hold now would start the final round."""
     passes = game.player.score + game.turn.points > game.rules.target
@@ -88,8 +82,7 @@ def _position(box: BoxState, asked: bool) -> Game | None:
         return game
     kept = box.preview[0]
     if not (asked or box.saved.preferences.hints):
-        wanted = game.phase is Phase.FINAL or (box.served and box.served.watched)
-        return kept if wanted or hold_ends_it(kept) else None
+        return kept if box.served and box.served.watched else None
     # Whoever types every die in hand, idle ones too, wants to know which of them to keep.
     if len(typed) == game.turn.dice and not why_not_roll(game) and not worth(typed, game.rules):
         return apply(game, Roll(typed))

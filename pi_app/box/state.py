@@ -24,6 +24,7 @@ from pi_app.view.model import Line, News, Notice, PageView
 Transition = Callable[["BoxState"], "BoxState"]
 
 _SAVE_WAIT_MS = 1000
+_BETWEEN_NIGHTS_MS = 4 * 60 * 60 * 1000
 
 
 class MenuPage(Protocol):
@@ -105,6 +106,7 @@ class BoxState(Struct, frozen=True):
     served: PageServed | None = None
     troubles: tuple[Trouble, ...] = ()
     reminder: Reminder | None = None
+    turns_tonight: int = 0  # The buttons are taught until a few turns have ended.
     effects: tuple[Effect, ...] = ()  # These are gathered during one step.
 
     @property
@@ -144,7 +146,8 @@ class BoxState(Struct, frozen=True):
         return self.tower.is_ready(self.now)
 
     def woken(self) -> "BoxState":
-        return replace(self, touched=self.now)
+        same_night = self.now - self.touched < _BETWEEN_NIGHTS_MS
+        return replace(self, touched=self.now, turns_tonight=self.turns_tonight * same_night)
 
     def entering(self, entry: TurnEntry) -> "BoxState":
         return replace(self, entry=entry)

@@ -25,6 +25,7 @@ class Preferences(Struct, frozen=True):
     hints: bool = False  # Ralph speaks unasked.
     strength: Strength = Strength.STEADY  # Ralph plays this well when he takes a seat.
     luck: int = 0  # This is drawn once, and each game's seed for his dice is made from it.
+    knows_bare_triple: bool = False  # The box has said that a house rule decides a bare triple.
 
     @property
     def next_rules(self) -> HouseRules:

@@ -11,19 +11,29 @@ from pi_app.screens.sprites import (
     column,
     drawn,
     framed,
-    inverted,
+    outlined,
     place,
     row,
     solid,
 )
-from pi_app.view.model import ChaseStatus, DiceView, Standing
+from pi_app.view.model import DiceView, Standing
 
-CROWN = drawn("#.#.# #.#.# ##### #####")
+TINY_CROWN = drawn("#.#.# #.#.# ##### ##### ..... #####")
+SMALL_CROWN = drawn("#...#...# #..###..# ##.###.## ######### ######### ......... #########")
+CROWN = drawn(
+    """
+    .....#.....  #...###...#  ##..###..##  ###.###.###  ###########
+    ###########  .#########.  ...........  .#########.
+    """
+)
 BIG_CROWN = drawn(
-    "#....#....# #...###...# ##..###..## ########### ########### ........... ###########"
+    """
+    .......#.......  ......###......  #.....###.....#  ##...#####...##  ###..#####..###
+    ####.#####.####  ###############  ###############  .#############.  .#############.
+    ...............  .#############.  .#############.
+    """
 )
 OUT = drawn("#...# .#.#. ..#.. .#.#. #...#")
-TO_PLAY = drawn(".#... .##.. .###. .##.. .#...")
 
 _PIPS = {
     1: [(1, 1)],
@@ -35,19 +45,13 @@ _PIPS = {
 }
 
 
-def mark(standing: Standing) -> Sprite:
-    if standing.leads:
-        return CROWN
-    return {ChaseStatus.OUT: OUT, ChaseStatus.TO_PLAY: TO_PLAY, None: blank(5, 1)}[standing.chase]
-
-
 def score_text(standing: Standing) -> str:
-    return figure(standing.score) if standing.open else "--"
+    return figure(standing.score) if standing.open or standing.score else "--"
 
 
 @cache
 def die(face: int, side: int, lit: bool = True) -> Sprite:
-    """A lit die has been kept; one in outline has not, yet."""
+    """Draw a die, lit if it has been set aside and in outline if not."""
     pip = max(1, side // 6)
     pitch = pip + max(1, side // 8)
     pips = blank(2 * pitch + pip, 2 * pitch + pip)
@@ -55,7 +59,7 @@ def die(face: int, side: int, lit: bool = True) -> Sprite:
         place(pips, solid(pip, pip), x * pitch, y * pitch)
     if side < 9 and not lit:  # an outline would touch the pips
         return framed(pips, (side, side))
-    return chip(pips if lit else inverted(framed(pips, (side - 2, side - 2))), (side, side))
+    return (chip if lit else outlined)(pips, (side, side))
 
 
 @lru_cache(maxsize=64)

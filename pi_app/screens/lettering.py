@@ -1,28 +1,33 @@
-"""Sets text. The fonts are fixed-width, and are spaced proportionally to fit more on a line."""
+"""Sets text in bitmap fonts, at their own sizes so that every stroke is crisp.
+
+A line has only the height of a capital and a tail. The displays have no rows to spare for accents,
+so a letter that would stand out of its line is squeezed until it fits.
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from msgspec import Struct
-from PIL import ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-from pi_app.screens.sprites import END, Sprite, blank, drawn, framed, row, scaled
+from pi_app.screens.sprites import Sprite, blank, column, drawn, row
 
 _NO_SUCH_LETTER = "\uffff"
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea](?:[\u05d0-\u05ea ]*[\u05d0-\u05ea])?")
+# Every letter is first drawn in a square that has room for any.
+_CELL, _MARGIN, _BASELINE = 56, 4, 40
 
-# Our own drawings of what the fonts leave unclear: a fixed width has no room for three upright
-# strokes, their full stop and per cent look like crosses, and the smallest digits look alike.
+_Face = tuple[str, int]  # This is a font file's name and its size in pixels.
+
+# These are our own drawings of what the matrix's fonts leave unclear. A fixed width has no room for
+# three upright strokes, full stops and per cents look like crosses, and small digits look alike.
 _REDRAWN = {
     ("5x8", "0"): ".##. #..# #..# #..# #..# .##.",
     ("5x8", "."): "#",
     ("5x8", ":"): "# . . #",
-    ("6x10", "."): "#",
-    ("6x10", ":"): "# . . #",
-    ("7x13B", "."): "## ##",
-    ("7x13B", ":"): "## ## .. .. ## ##",
     ("4x6", "0"): "### #.# #.# #.# ###",
     ("4x6", "6"): "### #.. ### #.# ###",
     ("4x6", "8"): "### #.# ### #.# ###",
@@ -37,36 +42,34 @@ _REDRAWN = {
     ("4x6", "w"): "#...# #.#.# #.#.# .#.#.",
     ("5x8", "M"): "#...# ##.## #.#.# #.#.# #...# #...#",
     ("5x8", "W"): "#...# #...# #.#.# #.#.# ##.## #...#",
-    ("7x13B", "M"): "##....## ###..### ######## ##.##.## ##.##.## ##....## ##....## ##....## "
-    "##....##",
-    ("7x13B", "W"): "##....## ##....## ##....## ##....## ##.##.## ##.##.## ######## ###..### "
-    "##....##",
-    ("7x13B", "m"): "#######. ##.##.## ##.##.## ##.##.## ##.##.## ##.##.##",
-    ("7x13B", "w"): "##....## ##....## ##.##.## ##.##.## ######## .##..##.",
 }
 
 
 class Font(Struct, frozen=True, eq=False):
-    face: str
-    lines: int
-    scale: int = 1
+    faces: tuple[_Face, ...]  # Each letter comes from the first of these that has it.
+    above: int  # This many rows lie above the baseline.
+    below: int
+    gap: int = 1
+    thickened: bool = False  # Each stroke is made a pixel wider.
 
     @property
     def height(self) -> int:
-        return self.lines * self.scale
+        return self.above + self.below
 
     def text(self, text: str) -> Sprite:
         return _text(self, text)
 
-    def capitals(self, text: str) -> Sprite:
-        """Draw digits and plain capitals, without the room that accents and tails would take."""
-        return _capitals(self, text)
+    def tight(self, text: str) -> Sprite:
+        """Draw figures or capitals without the empty rows above and below them."""
+        line = self.text(text)
+        _, top, _, bottom = self.text(text + "0").getbbox() or (0, 0, 0, 0)
+        return line.crop((0, top, line.width, bottom))
 
     def width(self, text: str) -> int:
-        return max(0, sum(_letter(self, letter).width + 1 for letter in text) - 1) * self.scale
+        return max(0, sum(_letter(self, letter).width + self.gap for letter in text) - self.gap)
 
     def has(self, letter: str) -> bool:
-        return _stand_in(self, letter) != "?" or letter == "?"
+        return _source(self, letter)[1] != "?" or letter == "?"
 
     def cut(self, text: str, width: int, mark: str = ".") -> str:
         """Return as many whole letters as fit, with a mark where some were left off."""
@@ -77,82 +80,119 @@ class Font(Struct, frozen=True, eq=False):
         return text.rstrip() + mark if text else ""
 
     def wrap(self, text: str, width: int) -> list[str]:
+        """Break text into lines. A word too long for one, such as a path, is broken too."""
         lines: list[str] = []
-        for word in text.split(" "):
+        for word in text.split():
             if lines and self.width(f"{lines[-1]} {word}") <= width:
                 lines[-1] += f" {word}"
-            else:
-                lines.append(self.cut(word, width))
+                continue
+            while word:
+                lines.append(self.cut(word, width, mark="") or word[0])
+                word = word[len(lines[-1]) :]
         return lines
 
 
-TINY = Font("4x6", 6)
-SMALL = Font("5x8", 8)
-MEDIUM = Font("6x10", 10)
-BOLD = Font("7x13B", 13)
-LARGE = Font("9x15B", 15)
-TALL = Font("10x20", 20)
-BOLD_2 = Font("7x13B", 13, scale=2)
-LARGE_2 = Font("9x15B", 15, scale=2)
-TALL_2 = Font("10x20", 20, scale=2)
-LARGE_3 = Font("9x15B", 15, scale=3)
+# These are for LED matrices, and for the small print of menus.
+TINY = Font((("4x6", 6),), 5, 1)
+COMPACT = Font((("5x8", 8),), 7, 1)
+MATRIX = Font(COMPACT.faces, 6, 1)
+FULL_ROW = Font((("6x10", 10),), 7, 1)
 
-FIGURES = (LARGE_3, TALL_2, LARGE_2, BOLD_2, TALL, LARGE, BOLD, MEDIUM, SMALL, TINY)
+# Helvetica has only Latin letters, so misc-fixed supplies Greek, Cyrillic and Hebrew.
+SMALL = Font((("helvR10", 10), ("6x10", 10)), 8, 2)
+BODY = Font((("helvB12", 12), ("7x13B", 13)), 9, 2)
+MEDIUM = Font((("helvB14", 14), ("9x15B", 15)), 11, 3)
+HEADING = Font((("helvB18", 18), ("10x20", 20)), 14, 3)
+LARGE = Font((("helvB24", 24), ("10x20", 20)), 19, 5, thickened=True)
+HUGE = Font((("helvB24-100dpi", 34),), 25, 0, gap=2)
+
+# These have shorter tails, for crowded tables.
+SMALL_DENSE = Font(SMALL.faces, 8, 1)
+BODY_DENSE = Font(BODY.faces, 9, 1)
 
 
 def figure(number: int) -> str:
     """Write a number, abbreviating the millions that only an imported sheet can reach."""
-    if number < 1_000_000:
+    if abs(number) < 1_000_000:
         return str(number)
-    return f"{number // 1_000_000}M" if number < 10_000_000_000 else "LOTS"
+    return f"{number // 1_000_000}M" if abs(number) < 10_000_000_000 else "LOTS"
+
+
+def first_that_fits(texts: Iterable[str], fonts: Sequence[Font], width: int) -> tuple[str, Font]:
+    """Pick the first font with room for one of the texts, or else cut the last text short."""
+    options = [(text, font) for text in texts for font in fonts]
+    options.sort(key=lambda option: fonts.index(option[1]))
+    text, font = next(((t, f) for t, f in options if f.width(t) <= width), options[-1])
+    return font.cut(text, width), font
+
+
+def one_line(text: str, fonts: Sequence[Font], width: int) -> Sprite:
+    text, font = first_that_fits([text], fonts, width)
+    return font.text(text)
+
+
+def one_figure(text: str, fonts: Sequence[Font], width: int) -> Sprite:
+    text, font = first_that_fits([text], fonts, width)
+    return font.tight(text)
 
 
 @lru_cache(maxsize=1024)
 def _text(font: Font, text: str) -> Sprite:
     ordered = _RIGHT_TO_LEFT.sub(lambda run: run[0][::-1], text)
-    letters = [_letter(font, letter) for letter in ordered] or [blank(0, font.lines)]
-    return scaled(row(letters, gap=1), font.scale)
-
-
-@lru_cache(maxsize=512)
-def _capitals(font: Font, text: str) -> Sprite:
-    _, top, _, bottom = font.text("H").getbbox() or (0, 0, 0, 0)
-    line = font.text(text)
-    return line.crop((0, top, line.width, bottom))
+    return row([_letter(font, letter) for letter in ordered] or [blank(0, font.height)], font.gap)
 
 
 @lru_cache(maxsize=4096)
 def _letter(font: Font, letter: str) -> Sprite:
-    if art := _REDRAWN.get((font.face, letter)):
-        glyph, ascent = drawn(art), _face(font.face, font.lines).getmetrics()[0]
-        on_baseline = framed(glyph, (glyph.width, ascent), y=END)
-        return on_baseline.crop((0, 0, glyph.width, font.lines))
-    cell = _cell(font, _stand_in(font, letter))
+    face, letter = _source(font, letter)
+    cell = _cell(face, letter)
+    if (ink := cell.getbbox()) is None:
+        return blank(font.above // 4, font.height)
     # Digits share one width, so that a changing number holds still.
-    ink = (_cell(font, "8") if letter.isdecimal() else cell).getbbox()
-    if letter == " " or ink is None:
-        return blank(cell.width // 3, font.lines)
-    own = cell.getbbox() or ink
-    return cell.crop((min(ink[0], own[0]), 0, max(ink[2], own[2]), font.lines))
+    left, _, right, _ = (_cell(face, "8").getbbox() if letter.isdecimal() else None) or ink
+    left, right = min(left, ink[0]), max(right, ink[2])
+    if font.thickened:
+        cell, right = ImageChops.logical_or(cell, ImageChops.offset(cell, 1, 0)), right + 1
+    upper = cell.crop((left, min(ink[1], _BASELINE - font.above), right, _BASELINE))
+    lower = cell.crop((left, _BASELINE, right, max(ink[3], _BASELINE + font.below)))
+    return column([_squeezed(upper, font.above), _squeezed(lower, font.below)])
+
+
+def _squeezed(part: Sprite, height: int) -> Sprite:
+    """Drop the rows that are most like their neighbours, which keeps the shape."""
+    rows = [part.crop((0, y, part.width, y + 1)) for y in range(part.height)]
+
+    def difference(y: int) -> int:
+        return ImageChops.logical_xor(rows[y], rows[y + 1]).histogram()[-1]
+
+    while len(rows) > height:
+        del rows[min(reversed(range(len(rows) - 1)), key=difference, default=0)]
+    return column(rows)
 
 
 @lru_cache(maxsize=4096)
-def _stand_in(font: Font, letter: str) -> str:
-    """Return the letter, or else the same without its accents, or else a question mark."""
-    missing = _cell(font, _NO_SUCH_LETTER)
-    plain = unicodedata.normalize("NFKD", letter)[0]
-    return next((option for option in (letter, plain) if _cell(font, option) != missing), "?")
+def _source(font: Font, letter: str) -> tuple[_Face, str]:
+    """Find the letter, or else the same without its accents, or else a question mark."""
+    options = letter, unicodedata.normalize("NFKD", letter)[0], "?"
+    return next(
+        (face, option)
+        for option in options
+        for face in font.faces
+        if _cell(face, option) != _cell(face, _NO_SUCH_LETTER)
+    )
 
 
 @lru_cache(maxsize=64)
-def _cell(font: Font, letter: str) -> Sprite:
-    face = _face(font.face, font.lines)
-    cell = blank(int(font.face.partition("x")[0]), font.lines)
-    ImageDraw.Draw(cell).text((0, 0), letter, font=face, fill=255)
+def _cell(face: _Face, letter: str) -> Sprite:
+    cell = Image.new("1", (_CELL, _CELL))
+    if art := _REDRAWN.get((face[0], letter)):
+        cell.paste(drawn(art), (_MARGIN, _BASELINE - len(art.split())))
+    else:
+        ImageDraw.Draw(cell).text((_MARGIN, _BASELINE), letter, 255, _load(*face), anchor="ls")
     return cell
 
 
 @cache
-def _face(name: str, lines: int) -> ImageFont.FreeTypeFont:
+def _load(name: str, size: int) -> ImageFont.FreeTypeFont:
     path = files(__package__) / "fonts" / f"{name}.pcf"
-    return ImageFont.truetype(str(path), lines, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)

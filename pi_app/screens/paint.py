@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.lettering import BOLD, SMALL
+from pi_app.screens.lettering import BODY, SMALL
 from pi_app.screens.matrix import game_slides as matrix
 from pi_app.screens.matrix.slides import slide_show, words
 from pi_app.screens.oled import layout as oled
@@ -32,7 +32,7 @@ _TALLEST_MATRIX = 16
 
 class Picture(Struct, frozen=True):
     image: Sprite
-    changes_at: int | None  # when the same view next looks different
+    changes_at: int | None  # The same view next looks different at this time.
 
 
 def paint(view: View, size: Size, now: int, role: Role = "board") -> Picture:
@@ -42,7 +42,8 @@ def paint(view: View, size: Size, now: int, role: Role = "board") -> Picture:
     small = size[1] <= _TALLEST_MATRIX
     if isinstance(view.main, PatternView):
         prompt = " ".join(map(str, view.notice.lines)) if view.notice else view.main.prompt
-        image = _pattern(prompt, size, small, max(view.since, view.notice_since), time)
+        since = max(view.since, view.latest_notice.since if view.latest_notice else 0)
+        image = _pattern(prompt, size, small, since, time)
         return Picture(image, time.changes_at)
     if small:
         image = (matrix.board if role == "board" else matrix.standings_alone)(view, size, time)
@@ -66,7 +67,7 @@ def _pattern(prompt: str, size: Size, small: bool, since: int, time: FrameTime) 
         return column([solid(width, 1), text], gap=1)
     inside = width - 2, height - 2
     top = framed(row([_UP, SMALL.text("TOP"), _UP], gap=3), (inside[0], 10))
-    font = BOLD if BOLD.width(prompt) < inside[0] else SMALL
+    font = BODY if BODY.width(prompt) < inside[0] else SMALL
     lines = column([font.text(line) for line in font.wrap(prompt, inside[0])])
     picture = column([top, framed(lines, (inside[0], inside[1] - top.height))], align=START)
     return inverted(framed(inverted(picture), size))

@@ -13,7 +13,8 @@ from pi_app.view.model import RALPH, Line
 
 class Names(Struct, frozen=True):
     seats: tuple[str, ...]
-    capitals: bool = False  # for a matrix, which has no room for a mark after a cut either
+    capitals: bool = False
+    mark: str = "."  # This shows where a name was cut. The narrowest places have no room for it.
 
     def whole(self, text: str) -> str:
         """Return the text, with the seat's number for any name in a script that the fonts lack."""
@@ -25,17 +26,20 @@ class Names(Struct, frozen=True):
         return _shortened(self, font, width).get(name) or self.cut(self.whole(name), font, width)
 
     def cut(self, text: str, font: Font, width: int) -> str:
-        return font.cut(text, width, mark="" if self.capitals else ".")
+        return font.cut(text, width, self.mark)
 
     def clash(self, font: Font, width: int) -> bool:
         """Say whether a plain cut would make two of them alike."""
         return bool(_clashes({n: self.cut(self.whole(n), font, width) for n in self.seats}, font))
 
+    def sentence(self, line: Line) -> str:
+        return self.whole(str(line))
+
     def line(self, line: Line, font: Font, width: int) -> str:
         """Return the line with its name shortened, unless it would have to wrap even so."""
         if not line.name:
             return self.whole(line.text)
-        room = width - font.width(line.text.replace("{}", "")) - font.scale
+        room = width - font.width(line.text.replace("{}", "")) - font.gap
         room = room if room >= font.width("Abc.") else width
         return line.text.replace("{}", self.short(line.name, font, room))
 
@@ -80,7 +84,7 @@ def _tails(names: Names, alike_names: list[str]) -> Iterator[dict[str, str]]:
     whole = {name: names.whole(name) for name in alike_names}
     places = zip(*whole.values(), strict=False)
     shared = sum(1 for _ in takewhile(lambda letters: len({*letters}) == 1, places))
-    for length in (1, 2, 3) if names.capitals else (2, 3, 1):
+    for length in (2, 3, 1) if names.mark else (1, 2, 3):
         yield {name: text[shared:].lstrip()[:length].rstrip() for name, text in whole.items()}
         yield {name: text[-length:].lstrip() for name, text in whole.items()}
     yield {name: str(names.seats.index(name) + 1) for name in alike_names}
@@ -90,6 +94,6 @@ def _ending(names: Names, name: str, tail: str, font: Font, width: int) -> str:
     text = names.whole(name)
     if not tail or font.width(text) <= width:
         return names.cut(text, font, width)
-    marked = tail if names.capitals else f".{tail}"
-    head = font.cut(text, width - font.width(marked) - font.scale, mark="")
+    marked = names.mark + tail
+    head = font.cut(text, width - font.width(marked) - font.gap, mark="")
     return head + marked if head else font.cut(tail, width, mark="")

@@ -1,4 +1,4 @@
-"""Small one-bit pictures, and ways to put them together so that they cannot overlap.
+"""Small one-bit pictures, and ways to put them together that cannot make them overlap.
 
 Sprites are cached and shared, so nothing may draw on one that it was given.
 """
@@ -64,6 +64,20 @@ def apart(left: Sprite, right: Sprite, width: int, align: float = MIDDLE) -> Spr
     return row([left, blank(width - left.width - right.width, 0), right], align=align)
 
 
+def spread(sprites: Sequence[Sprite], size: Size, align: float = MIDDLE) -> Sprite:
+    """Stack sprites with the spare height shared out evenly round them."""
+    sprites = [sprite for sprite in sprites if sprite.height]
+    gap = max(0, size[1] - sum(sprite.height for sprite in sprites) + 1) // (len(sprites) + 1)
+    return framed(column(sprites, gap, align), size, align)
+
+
+def text_row(line: Sprite, size: Size, lit: bool = False) -> Sprite:
+    """Centre a line of text. An odd row goes above it, since its tails leave a space below."""
+    canvas = blank(*size)
+    place(canvas, line, (size[0] - line.width) // 2, (size[1] - line.height + 1) // 2)
+    return inverted(canvas) if lit else canvas
+
+
 def inverted(sprite: Sprite) -> Sprite:
     return ImageChops.invert(sprite)
 
@@ -75,6 +89,10 @@ def chip(sprite: Sprite, size: Size) -> Sprite:
         for y in (0, size[1] - 1):
             canvas.putpixel((x, y), 0)
     return canvas
+
+
+def outlined(sprite: Sprite, size: Size) -> Sprite:
+    return chip(inverted(framed(sprite, (size[0] - 2, size[1] - 2))), size)
 
 
 def scaled(sprite: Sprite, factor: int) -> Sprite:
@@ -94,4 +112,4 @@ def first_fit(candidates: Iterable[Sprite], size: Size) -> Sprite | None:
 def gauge(fraction: float, size: Size) -> Sprite:
     width, height = size
     inside = framed(solid(int((width - 4) * fraction), height - 4), (width - 4, height - 4), START)
-    return chip(inverted(framed(inside, (width - 2, height - 2))), size)
+    return outlined(inside, size)

@@ -6,10 +6,13 @@ from pi_app.rules.scoring import spelt
 
 
 def percent(chance: float, advice: Advice) -> str:
-    """An estimate has a tilde, and only a certainty is shown as one."""
+    """Write a chance. An estimate says that it is one, and only a certainty looks like one."""
     whole = round(100 * chance)
-    figure = "<1" if whole == 0 < chance else ">99" if whole == 100 and chance < 1 else whole
-    return f"{'' if advice.exact else '~'}{figure}%"
+    if whole == 0 and (chance > 0 or not advice.exact):
+        return "under 1%"
+    if whole == 100 and (chance < 1 or not advice.exact):
+        return "over 99%"
+    return f"{whole}%" if advice.exact else f"about {whole}%"
 
 
 def verdict(advice: Advice) -> str:
@@ -22,7 +25,7 @@ def verdict(advice: Advice) -> str:
 
 
 def would_pass(advice: Advice) -> bool:
-    """Although a hold is allowed."""
+    """Say whether he would pass the dice although a hold is allowed."""
     return advice.if_hold is not None and not advice.holding_pays
 
 
@@ -33,7 +36,7 @@ def reason(game: Game, advice: Advice) -> str:
         )
     if game.turn.tallied:
         return "he cannot see the dice"
-    return "chances to win" if advice.exact else "~ chances are estimates"
+    return "chances to win" if advice.exact else "estimated chances to win"
 
 
 def chances(game: Game, advice: Advice) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""What the table should see, as plain data. The words are decided here and the pixels elsewhere."""
+"""Everything that is on show, as plain data. Each display picks what it has room for."""
 
 from enum import Enum, auto
 
@@ -7,8 +7,9 @@ from msgspec import Struct
 from pi_app.buttons.button import Button
 from pi_app.rules.names import RALPH as RALPH
 from pi_app.rules.scoring import Faces
+from pi_app.view.prompts import Prompt
 
-Legend = tuple[tuple[str, str], ...]  # a button, and what it does
+Legend = tuple[tuple[str, str], ...]  # Each pair is a button and what it does.
 
 
 class ChaseStatus(Enum):
@@ -30,7 +31,6 @@ class Line(Struct, frozen=True):
 
     text: str
     name: str = ""
-    urgent: bool = False
 
     def __str__(self) -> str:
         return self.text.replace("{}", self.name) if self.name else self.text
@@ -38,21 +38,28 @@ class Line(Struct, frozen=True):
 
 class DiceView(Struct, frozen=True):
     kept: Faces = ()
-    chosen: Faces = ()  # typed or marked, and not kept yet
-    rolled: Faces = ()  # on the table, and not chosen
+    chosen: Faces = ()  # These are typed or marked, and not kept yet.
+    rolled: Faces = ()  # These lie on the table, and are not chosen.
     in_hand: int = 0
     unsure: bool = False
 
 
 class TurnView(Struct, frozen=True):
     name: str
-    begun: bool  # somebody is entering it, so nothing should rotate
+    begun: bool
     points: int
-    goal: int  # the points that would allow a hold, or win the chase
-    needs: int | None  # what a chaser still has to get
+    goal: int  # These points would allow a hold, or take the lead in the chase.
+    needs: int | None  # A chaser has still to get this much.
     dice: DiceView | None
-    lines: tuple[Line, ...]
-    legend: Legend = ()
+    rolls_left: int | None
+    prompts: tuple[Prompt, ...]  # The one that matters most is first.
+    tips: tuple[Prompt, ...] = ()  # These teach the box's own buttons.
+    legend: Legend = ()  # This is empty once the buttons have been learnt.
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        """Return the prompts in their fullest words."""
+        return tuple(Line(prompt.wordings[0], prompt.name) for prompt in self.prompts)
 
 
 class ResultView(Struct, frozen=True):
@@ -123,30 +130,37 @@ class PairingCode(Struct, frozen=True):
     qr: tuple[tuple[bool, ...], ...]  # true where dark; no margin; at most 29 modules across
 
 
-PageView = ListView | EntryView | TextView | PatternView | PairingCode
+PageView = ListView | EntryView | SheetView | TextView | PatternView | PairingCode
 
 
 class News(Enum):
     NOTE = auto()
     REFUSAL = auto()
+    ANTE = auto()
     BANKED = auto()
     BUST = auto()
     STRAIGHT = auto()
+    THREE_PAIRS = auto()
     HOT_DICE = auto()
     CHASE = auto()
+    OVERTAKE = auto()
     WIN = auto()
 
 
 class Notice(Struct, frozen=True):
+    """News, a note or a refusal. If it has a name, its first line is about that player."""
+
     news: News
     title: str = ""
     lines: tuple[Line, ...] = ()
     faces: Faces = ()
     since: int = 0
+    name: str = ""
+    points: int = 0  # The player has banked these, or has them so far.
 
 
 class Bar(Struct, frozen=True):
-    """A long press on its way."""
+    """A long press that is on its way, with the times at which its bar starts and is full."""
 
     label: str
     start: int
@@ -155,16 +169,15 @@ class Bar(Struct, frozen=True):
 
 class View(Struct, frozen=True):
     main: TurnView | ResultView | PageView
-    standings: tuple[Standing, ...]
-    seats: tuple[str, ...]  # every name in the game, leavers included
-    since: int  # the last press, from which scrolling and rotation count
+    standings: tuple[Standing, ...]  # These run from first place to last.
+    seats: tuple[str, ...]  # Every name in the game is here, leavers included.
+    since: int  # Scrolling and rotation count from this time, which is that of the last press.
     notice: Notice | None = None
-    latest_notice: Notice | None = None  # until the next press, for displays that scroll it
-    notice_since: int = 0
+    latest_notice: Notice | None = None  # This lasts until the next press, for slow displays.
     bar: Bar | None = None
     warnings: tuple[str, ...] = ()
-    light: float = 1.0  # of full brightness; 0 is blank
-    resting: bool = False  # idle for long enough to care about burn-in
+    light: float = 1.0  # This is a fraction of full brightness.
+    resting: bool = False  # The box has been idle for long enough to guard against burn-in.
     lamps: frozenset[Button] = frozenset()
 
     @property
@@ -172,8 +185,14 @@ class View(Struct, frozen=True):
         return isinstance(self.main, TurnView) and self.main.begun
 
     @property
-    def foremost(self) -> list[Standing]:
-        """The player up and the leader, who come first where players take turns on show."""
-        up = [standing for standing in self.standings if standing.up]
-        leader = [standing for standing in self.standings if standing.leads][:1]
-        return list(dict.fromkeys(up + leader))
+    def leader(self) -> Standing | None:
+        return next((standing for standing in self.standings if standing.leads), None)
+
+    @property
+    def up(self) -> Standing | None:
+        return next((standing for standing in self.standings if standing.up), None)
+
+    @property
+    def still_to_play(self) -> list[Standing]:
+        """Return the chasers who come after the player who is up."""
+        return [s for s in self.standings if s.chase is ChaseStatus.TO_PLAY and not s.up]

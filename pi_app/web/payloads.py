@@ -22,6 +22,7 @@ from pi_app.view.model import (
     Notice,
     PatternView,
     ResultView,
+    SheetView,
     TextView,
     TurnView,
     View,
@@ -89,7 +90,8 @@ def _game(saved: SavedState, game: Game, coin: Coin) -> dict[str, Any]:
 
 def _turn(turn: TurnView) -> dict[str, Any]:
     figures = {"points": turn.points, "goal": turn.goal, "needs": turn.needs}
-    return figures | {"dice": turn.dice, "lines": list(map(str, turn.lines))}
+    rolls = [] if turn.rolls_left is None else [f"rolls left: {turn.rolls_left}"]
+    return figures | {"dice": turn.dice, "lines": [*map(str, turn.lines), *rolls]}
 
 
 def _notice(notice: Notice) -> dict[str, Any]:
@@ -109,6 +111,9 @@ def _spoken(view: View) -> str:
             parts = [main.title, *map(" ".join, main.rows[main.cursor :][:1]), main.note]
         case EntryView():
             parts = [main.title, main.value, *main.choices[main.cursor :][:1], main.note]
+        case SheetView():
+            cell = main.cells[main.cursor]
+            parts = ["Score sheet", f"turn {cell.turn}", main.names[cell.column], cell.points]
         case TextView():
             parts = [main.title, main.text]
         case PatternView():

@@ -12,7 +12,7 @@ LAST_TURN = "players North, East; score North 990; add 35; hold"
 def test_65_is_a_long_press_to_50_three_taps_and_hold():
     seat = Seat().press("keep", 1200).tap("keep keep keep hold")
     assert seat.logged == ["add 25", "add 25", "add 5", "add 5", "add 5", "hold"]
-    assert seat.notice == "OPEN! | North +65 | and leads"
+    assert seat.notice == "OPENS | North +65 | and leads"
 
 
 @pytest.mark.parametrize(
@@ -112,10 +112,10 @@ def test_undo_goes_back_through_a_rematch_and_the_games_end():
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
-        ("1 1 1 5", "three 1s in ONE roll: 100"),
-        ("2 2 3 3 1 1", "three pairs in ONE roll: 75"),
-        ("2 2 2 4 4 4", "two triples in ONE roll: 60"),
-        ("6 5 4 3 2 1", "a straight in ONE roll: 150"),
+        ("1 1 1 5", "Three 1s in ONE roll"),
+        ("2 2 3 3 1 1", "Three pairs in ONE roll"),
+        ("2 2 2 4 4 4", "Two triples in ONE roll"),
+        ("6 5 4 3 2 1", "A straight in ONE roll"),
     ],
 )
 def test_a_typed_combination_is_spelt_out(typed, words):
@@ -124,33 +124,34 @@ def test_a_typed_combination_is_spelt_out(typed, words):
 
 def test_a_glance_at_a_turn():
     seat = Seat(panel=FULL).tap("1 1 keep 5")
-    assert (seat.view.main.points, seat.lines) == (25, ["rolls left: 1", "40 to open"])
+    assert (seat.view.main.points, seat.view.main.rolls_left, seat.lines) == (25, 1, ["40 to open"])
     assert seat.view.main.dice == DiceView(kept=(1, 1), chosen=(5,), in_hand=3)
 
 
 def test_a_glance_before_a_turn():
     seat = Seat(f"{OPEN}; add 40; hold")
-    assert seat.lines == ["35 to hold", "North +40"]
+    assert seat.lines == ["35 to hold"]
     assert [key for key, _ in seat.view.main.legend] == ["KEEP", "HOLD", "NEXT"]
     rows = [(row.up, row.leads, row.open) for row in seat.view.standings]
-    assert rows == [(False, False, True), (True, True, True), (False, False, False)]
+    assert rows == [(True, True, True), (False, False, True), (False, False, False)]
 
 
 def test_a_hold_that_would_end_the_game_says_so():
     assert Seat(f"{OPEN}; add 900").lines == ["HOLD for 1000"]
-    assert Seat(f"{OPEN}; add 905").lines == ["HOLD ends it", "805 ahead"]
+    assert Seat(f"{OPEN}; add 905").lines == ["HOLD starts the final round", "805 ahead"]
 
 
 def test_a_glance_at_the_chase():
     seat = Seat(f"{OPEN}; add 905; hold; next; add 1000")
-    assert (seat.view.main.needs, seat.lines[-2]) == (10, "to beat North")
+    assert (seat.view.main.needs, seat.view.leader.name) == (10, "North")
+    assert seat.lines == ["HOLD loses", "+1000 so far"]
     assert [row.chase for row in seat.view.standings] == [
         None,
         ChaseStatus.OUT,
         ChaseStatus.TO_PLAY,
     ]
     assert "HOLD ties" in seat.tap("keep").lines
-    assert seat.tap("keep").lines == ["HOLD wins", "by 5"]
+    assert seat.tap("keep").lines == ["HOLD wins by 5"]
 
 
 @pytest.mark.parametrize(
@@ -158,12 +159,13 @@ def test_a_glance_at_the_chase():
     [
         (
             "1 2 3 4 5 6 keep",
-            "STRAIGHT! | 150 and 2 quarters | bust next: give them back",
+            "STRAIGHT! | North +150 | Collects 2 quarters | A bust next gives them back",
             "fanfare",
         ),
-        ("1 2 3 4 5 6 keep next", "BUST | North lost 150 | gives back 2 quarters", "bust"),
-        ("1 2 3 4 5 6 hold", "LEADER! | North +150 | collects 2 quarters", "banked"),
-        ("1 1 5 keep 4 4 4 keep", "HOT DICE! | +65 so far | HOLD, or roll all six", "fanfare"),
+        ("1 2 3 4 5 6 keep next", "BUST | North lost 150 | Gives back 2 quarters", "bust"),
+        ("1 2 3 4 5 6 hold", "LEADS | North +150 | Collects 2 quarters", "banked"),
+        ("1 1 5 keep 4 4 4 keep", "HOT DICE! | North +65 | HOLD, or roll all six", "fanfare"),
+        ("2 2 3 3 4 4 keep", "THREE PAIRS | North +75 | HOLD, or roll all six", "fanfare"),
         ("4 4 4 hold", "BANKED | North +40", "banked"),
     ],
 )
@@ -181,20 +183,21 @@ def test_hold_lights_when_holding_is_allowed():
 
 
 def test_a_typed_combination_still_tells_the_rolls_and_the_lead():
-    lines = Seat(f"{OPEN}; score North 950", FULL).tap("1 1 1").lines
-    assert lines[1:] == ["rolls left: 2", "HOLD ends it", "850 ahead"]
+    seat = Seat(f"{OPEN}; score North 950", FULL).tap("1 1 1")
+    assert seat.lines == ["HOLD starts the final round", "Three 1s in ONE roll", "850 ahead"]
+    assert seat.view.main.rolls_left == 2
 
 
 def test_a_turn_that_is_out_of_rolls_and_short_asks_for_next():
-    assert Seat(panel=FULL).tap("1 keep 1 keep 5 keep").lines[-1] == "short: NEXT"
+    assert Seat(panel=FULL).tap("1 keep 1 keep 5 keep").lines[-1] == "Short: press NEXT"
 
 
 def test_the_win_says_whose_quarters_move():
     seat = Seat(f"{LAST_TURN}; keep 123456").tap("next")
-    assert seat.notice == "WINNER! | North | East gives back 1 quarter"
+    assert seat.notice == "WINS! | North | East gives back 1 quarter"
 
 
 def test_a_chaser_who_opens_too_low_is_told_that_they_are_out():
     assert (
-        Seat(f"{OPEN}; add 905; hold; score East 0; add 70").tap("hold").notice.startswith("SHORT")
+        Seat(f"{OPEN}; add 905; hold; score East 0; add 70").tap("hold").notice.startswith("IS OUT")
     )

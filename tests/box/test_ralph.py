@@ -47,7 +47,7 @@ def test_at_the_start_he_gives_the_known_chances():
 
 
 def test_an_estimate_is_marked():
-    assert "~" in with_ralph("players North, East, Red").tap("ralph").rows_on_show[-1]
+    assert "about" in with_ralph("players North, East, Red").tap("ralph").rows_on_show[-1]
 
 
 def test_in_a_tallied_turn_he_goes_by_the_dice_that_may_be_left():
@@ -67,28 +67,28 @@ def test_hints_put_his_advice_on_the_board():
     assert "Ralph: keep 1, roll" in seat.lines
 
 
-def test_a_hold_that_would_end_it_shows_how_safe_the_lead_is():
+def test_he_keeps_the_chances_to_himself_until_he_is_asked():
     seat = with_ralph(NEAR_THE_END).tap("1 1 1")
-    advice = seat.state.advice
-    assert seat.lines[-3:] == [
-        "HOLD ends it",
-        f"75 up: {advice.lead_survives:.0%}",
-        f"90% at {advice.safe_score}",
-    ]
-    assert f"chance {1 - advice.lead_survives:.0%}" in seat.tap("hold").lines
+    assert not any("%" in line for line in seat.lines)
+    rows, advice = seat.tap("ralph").rows_on_show, seat.state.advice
+    assert f"If you HOLD {advice.lead_survives:.0%}" in rows
+    assert f"90% safe at {advice.safe_score}" in rows
+    assert seat.tap("hold hold").lines == ["to beat North"]
+    seat.menu("Ralph's hints").tap("hold")
+    assert f"Chance to win: {1 - advice.lead_survives:.0%}" in seat.lines
 
 
 def test_the_game_goes_on_when_he_is_slow_or_fails():
     seat = Seat(NEAR_THE_END, PANEL).tap("1 1 1")
     assert seat.lines[-1] == "75 ahead"
-    assert "chance ..." in seat.tap("hold").lines
+    assert seat.tap("hold").lines == ["to beat North"]
     assert seat.tap("ralph").rows_on_show == ["Thinking..."]
     assert seat.send(Advised(questions(seat)[-1], None)).rows_on_show == ["No idea, sorry"]
     assert seat.tap("keep next").game.over
 
 
 def test_a_late_answer_is_not_taken_for_the_present_one():
-    seat = Seat(NEAR_THE_END, PANEL).tap("1 1 1 5")
+    seat = Seat(NEAR_THE_END, PANEL).menu("Ralph's hints").tap("hold 1 1 1 5")
     earlier = questions(seat)[0]
     assert seat.send(Advised(earlier, advise(earlier.game))).state.advice is None
 
@@ -159,6 +159,6 @@ def test_a_rematch_made_again_after_a_restart_gives_him_the_same_dice():
     seat, rolls = with_ralph(f"players North, {RALPH}; add 1005; hold; next"), []
     for luck in (1, 2):
         seat.state = initial_state(replace(PANEL, luck=luck), seat.state.saved, seat.now)
-        rolls.append(seat.tap("keep").wait(2000).game.turn.roll)
+        rolls.append(seat.tap("keep").wait(3000).game.turn.roll)
         assert seat.tap("undo").game.over
     assert rolls[0] == rolls[1] != ()

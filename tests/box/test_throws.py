@@ -40,7 +40,7 @@ def test_six_again_after_hot_dice_is_the_same_turn():
 
 def test_a_straight_is_cheered_when_it_falls_and_not_again():
     seat = Seat().throw("654321")
-    assert seat.notice.startswith("STRAIGHT! | 150 and 2 quarters")
+    assert seat.notice.startswith("STRAIGHT! | North +150 | Collects 2 quarters")
     assert seat.throw("123346").notice is None
     assert seat.game.players[0].quarters == 1
 
@@ -54,7 +54,7 @@ def test_keep_steps_through_the_keeps_and_hold_banks_the_one_on_show():
 
 def test_a_bust_costs_no_press():
     seat = Seat().throw(BUST)
-    assert (seat.notice, seat.lines) == ("BUST | North gets 0", ["BUST", "East throws"])
+    assert (seat.notice, seat.lines) == ("BUST | North gets 0", ["Bust: East throws"])
     assert seat.throw("112346").logged[1:] == ["next", "roll 1 1 2 3 4 6"]
     assert seat.tap("next").game.player.name == "East"  # out of habit
     assert seat.tap("next").game.player.name == "South"
@@ -67,13 +67,13 @@ def test_out_of_rolls_and_short_passes_at_once():
 
 def test_quarters_that_go_back_are_announced_at_the_pass():
     seat = Seat().throw("123456").throw(BUST).throw("112346")
-    assert "gives back 2 quarters" in seat.notice
+    assert "Gives back 2 quarters" in seat.notice
 
 
 @pytest.mark.parametrize(("button", "north"), [("hold", 200), ("next", 100)])
 def test_a_throw_waits_for_the_turn_to_end(button, north):
     seat = opened().throw("111234").throw("552346")
-    assert (seat.lines, len(played(seat))) == (["234556 waits", "for HOLD"], 1)
+    assert (seat.lines, len(played(seat))) == (["234556 waits for HOLD"], 1)
     seat.tap(button)
     assert (seat.scores["North"], seat.game.turn.roll) == (north, (2, 3, 4, 5, 5, 6))
     assert seat.tap("hold").notice is None  # a habit: it only cleared the notice
@@ -114,7 +114,8 @@ def test_a_throw_that_does_not_fit_logs_nothing_and_says_why(throws, notice):
 
 def test_an_unsure_reading_is_marked_and_an_unsure_bust_does_not_pass():
     seat = Seat().throw(BUST + "?")
-    assert (seat.view.main.dice.unsure, seat.lines) == (True, ["BUST? NEXT"])
+    assert seat.view.main.dice.unsure
+    assert seat.lines == ["Bust? NEXT: yes", "No: nudge the dice"]
     assert Sound.UNSURE in seat.effects
     assert Sound.BUST not in seat.effects
     assert seat.throw("112346").game.player.name == "North"
@@ -174,7 +175,7 @@ def test_a_throw_after_a_bad_keep_logs_nothing(typed, then):
 
 def test_a_throw_never_ends_the_game():
     seat = Seat(LAST_TURN).throw(BUST)
-    assert seat.lines == ["BUST: NEXT"]
+    assert seat.lines == ["Bust: press NEXT"]
     assert (seat.throw("112346").notice, seat.game.over) == ("Press NEXT to end this turn", False)
     assert seat.tap("next").throw("112346").notice == "Game over. KEEP plays again"
 
@@ -212,7 +213,7 @@ def test_a_stale_throw_is_reported_and_not_scored():
 
 def test_the_towers_state_is_on_the_display():
     seat = Seat(LAST_TURN).send(Hello("a"))
-    assert (seat.notice, seat.view.main.legend[0]) == ("Tower ready", ("DICE", "roll"))
+    assert (seat.notice, seat.view.main.legend[0]) == ("Tower ready", ("DICE", "throw"))
     assert seat.send(Hello("a", seeing=False)).view.warnings == ("tower blind",)
     assert seat.send(Hello("b")).notice.startswith("The tower restarted")
     assert seat.wait(3500).view.warnings == ("no tower",)
@@ -238,7 +239,7 @@ def test_a_waiting_throw_is_not_replaced_in_silence():
 
 def test_a_waiting_throw_does_not_hide_that_a_hold_ends_the_game():
     seat = Seat("players North, East; score North 950").throw("111234").throw(BUST)
-    assert seat.lines == ["223466 waits", "HOLD ends it", "1050 ahead"]
+    assert seat.lines == ["223466 waits", "HOLD starts the final round", "1050 ahead"]
 
 
 def test_undo_of_a_waiting_throw_takes_back_the_keep_that_it_made():
@@ -256,4 +257,4 @@ def test_a_throw_closes_the_menu():
 
 
 def test_hot_dice_offer_no_hold_that_would_be_refused():
-    assert Seat().throw("552346").throw("5523").throw("55").notice.endswith("must throw on")
+    assert Seat().throw("552346").throw("5523").throw("55").notice.endswith("Must throw on")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from pi_app.screens.lettering import MEDIUM
+from pi_app.screens.lettering import SMALL
 from pi_app.screens.paint import paint
 from tests.screens.scenes import scenes
 
@@ -30,7 +30,7 @@ def page(name, seats):
     for place, (caption, seat) in enumerate(seats.items()):
         x, y = place % across * cell[0] + _MARGIN, place // across * cell[1]
         picture = paint(seat.view, size, seat.now, role).image
-        sheet.paste(200, (x, y + 10), MEDIUM.text(caption))
+        sheet.paste(200, (x, y + 10), SMALL.text(caption))
         sheet.paste(picture.resize((size[0] * zoom, size[1] * zoom)), (x, y + _CAPTION))
     return sheet
 

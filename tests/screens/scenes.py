@@ -1,12 +1,14 @@
 """Every screen, reached by pressing buttons."""
 
 import segno
+from msgspec.structs import replace
 
 from pi_app.box.events import PageServed, Reminder, SaveFailed, Trouble
+from pi_app.box.menus.widgets import StaticPage, enter
 from pi_app.daemon import bedtime
 from pi_app.history.ledger import Ledger
 from pi_app.tower.messages import Hello
-from pi_app.view.model import PairingCode
+from pi_app.view.model import ListView, PairingCode, SheetCell, SheetView
 from tests.seat import FULL, Seat
 
 TWO = "players North, East"
@@ -40,6 +42,50 @@ def late(seat):
     return seat.send(Reminder(bedtime.TITLE, bedtime.WARNING, 8000, seat.state.saved.mark))
 
 
+FIVE = (
+    "players North, East, South, West, Red; score North 390; score East 535; score South 280; "
+    "score Red 200; next; next; next"
+)
+FIVE_CHASE = f"{FIVE}; next; next; next; add 485; hold; next"
+RICH = (
+    "rule target 10000; players North, East, South, West, Red; score North 9950; score East 10000; "
+    "score South 4350; score Red 850"
+)
+KEYS = ("KEEP", "fix"), ("HOLD", "back"), ("NEXT", "earlier")
+CONFIRM = ListView(
+    "Change it?",
+    (("Yes, change it", ""), ("No", "")),
+    0,
+    "East: 995 to 1005\nThe final round starts\nSouth is up",
+    KEYS,
+)
+
+
+def sheet(players, turns, cursor):
+    names = tuple(Seat(TWELVE).scores)[:players]
+    points = [70, 0, 65, 40, 45, 150, 0, 90, 0, 35, 125]
+    cells = tuple(
+        SheetCell(n + 1, n % players, n // players, points[n % 11], n % 11 == 3, int(n % 11 == 5))
+        for n in range(turns)
+    )
+    totals = (
+        sum(c.points for c in cells if c.column == n and not c.struck) for n in range(players)
+    )
+    return SheetView(names, tuple(totals), cells, cursor, KEYS)
+
+
+def showing(seat, page):
+    seat.state = enter(seat.state, StaticPage(page))
+    return seat
+
+
+def practised(sheet, *panel):
+    """Return a seat at which the night's first turns are over, so the buttons are not taught."""
+    seat = Seat(sheet, *panel)
+    seat.state = replace(seat.state, turns_tonight=20)
+    return seat
+
+
 def scenes():
     """A name for each screen, and a seat that is looking at it."""
     return {
@@ -64,7 +110,7 @@ def scenes():
         "undone": Seat(f"{FOUR}; add 70; hold", FULL).tap("undo"),
         "straight": Seat(FOUR, FULL).tap("1 2 3 4 5 6 keep").wait(1200),
         "hot dice": Seat(FOUR, FULL).tap("1 1 5 keep 4 4 4 keep"),
-        "a hold would end it": Seat(THREE, FULL).with_ralph().tap("6 6 6 keep"),
+        "a hold would end it": Seat(THREE, FULL).tap("1 1 1 keep"),
         "the chase starts": Seat(f"{EIGHT}; add 70").tap("hold").wait(1200),
         "chaser up": Seat(CHASE).with_ralph(),
         "chasing by points": Seat(f"{CHASE}; add 300").with_ralph(),
@@ -74,6 +120,26 @@ def scenes():
         "over": Seat(f"{WON}; hold"),
         "a tie": Seat(TIED),
         "two players": Seat(f"{TWO}; score North 985; score East 1000; keep 1 5", FULL),
+        "five players": practised(FIVE),
+        "five, first round": Seat(FIVE),
+        "five, the leader is up": practised(f"{FIVE}; next; next; next"),
+        "five, by points": practised(f"{FIVE}; add 50"),
+        "five, by dice": practised(FIVE, FULL).tap("1 1 1 5 keep"),
+        "five, the chase": practised(FIVE_CHASE),
+        "five, chasing": practised(FIVE_CHASE, FULL).tap("1 1 5 keep"),
+        "an overtake": practised(f"{FIVE_CHASE}; add 1200").tap("hold").wait(1200),
+        "three pairs": practised(FIVE, FULL).tap("2 2 3 3 6 6 keep").wait(1200),
+        "the ante": Seat(f"{WON}; hold").tap("keep"),
+        "a bare triple": Seat(FOUR, FULL).tap("2 2 2 keep"),
+        "the long presses": Seat(TWO).wait(4000),
+        "two, between turns": practised(CLOSE),
+        "eight players": practised(EIGHT),
+        "five digits": practised(RICH),
+        "five digits, in a turn": practised(f"{RICH}; add 2350"),
+        "the score sheet": showing(Seat(FOUR), sheet(4, 14, 9)),
+        "the score sheet, twelve": showing(Seat(TWELVE), sheet(12, 100, 66)),
+        "the score sheet, two": showing(Seat(TWO), sheet(2, 3, 2)),
+        "a correction": showing(Seat(FOUR), CONFIRM),
         "twelve players": Seat(TWELVE),
         "twelve, the rest": Seat(TWELVE).wait(3000),
         "long names": Seat(f"{LONG}; next; keep 1 1 1", FULL),

@@ -3,10 +3,11 @@ from msgspec.structs import replace
 from PIL import Image, ImageChops
 
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.lettering import BOLD, SMALL, TINY
+from pi_app.screens.lettering import BODY, COMPACT, HEADING, MATRIX, SMALL, SMALL_DENSE, TINY
 from pi_app.screens.oled.standings import on_show
 from pi_app.screens.paint import paint
 from pi_app.screens.short_names import Names
+from pi_app.view.prompts import Prompt, PromptKind
 from tests.screens import gallery
 from tests.screens.scenes import EIGHT, TWELVE, scenes
 from tests.seat import Seat
@@ -27,7 +28,9 @@ def test_screens_match_the_committed_pictures(name, seats):
 
 
 def shown(seat, places=8):
-    return [row.name for row in on_show(seat.view, places, FrameTime(seat.now))]
+    return [
+        row.name for row in on_show(seat.view, seat.view.standings, places, FrameTime(seat.now))
+    ]
 
 
 def test_eight_players_are_on_show_at_once_and_hold_still():
@@ -35,10 +38,10 @@ def test_eight_players_are_on_show_at_once_and_hold_still():
     assert paint(seat.view, (128, 64), seat.now).changes_at is None
 
 
-def test_with_more_the_rest_take_turns_after_the_player_up_and_the_leader():
+def test_with_more_the_rest_take_turns_after_the_leader_and_the_player_up():
     seat = Seat(TWELVE)
     first, second = shown(seat), shown(seat.wait(3000))
-    assert first[:2] == second[:2] == ["Red", "Plum"]
+    assert first[:2] == second[:2] == ["Plum", "Red"]
     assert {*first, *second} == set(seat.scores)
 
 
@@ -48,7 +51,7 @@ def test_nothing_rotates_while_a_turn_is_entered():
     assert shown(seat) == shown(seat.wait(3000))
 
 
-@pytest.mark.parametrize("font", [TINY, SMALL, BOLD])
+@pytest.mark.parametrize("font", [TINY, SMALL, BODY])
 @pytest.mark.parametrize("letters", [3, 4, 6])
 @pytest.mark.parametrize(
     "line_up",
@@ -67,12 +70,19 @@ def test_shortened_names_stay_distinct(font, letters, line_up):
 
 
 def test_a_letter_that_the_font_lacks_loses_its_accent():
-    assert SMALL.text("ễ") == SMALL.text("e") != SMALL.text("é")
+    assert COMPACT.text("ễ") == COMPACT.text("e") != COMPACT.text("é")
+
+
+@pytest.mark.parametrize("font", [MATRIX, SMALL_DENSE, BODY, HEADING])
+def test_accents_tails_and_other_scripts_fit_the_line_and_stay_distinct(font):
+    letters = [font.text(letter) for letter in "EÉÈŻZgqyЖжΩ?"]
+    assert {letter.height for letter in letters} == {font.height}
+    assert len({(letter.size, letter.tobytes()) for letter in letters}) == len(letters)
 
 
 def test_twins_keep_the_letters_that_differ_and_nobody_else_is_touched():
     names = Names(("Northern Red", "Northerly Red", "Easternmost"))
-    assert [names.short(name, SMALL, 30) for name in names.seats] == [
+    assert [names.short(name, COMPACT, 30) for name in names.seats] == [
         "Nort.n",
         "Nort.ly",
         "Easter.",
@@ -87,8 +97,8 @@ def test_a_name_that_the_fonts_lack_is_its_seat_in_any_sentence():
 def test_the_most_urgent_line_is_never_left_off(size, seats):
     for name, seat in seats.items():
         view = replace(seat.view, notice=None)
-        lines = list(getattr(view.main, "lines", ()))
-        if urgent := next((line for line in lines if line.urgent), None):
-            lines[lines.index(urgent)] = replace(urgent, text=urgent.text[::-1])
-            other = replace(view, main=replace(view.main, lines=tuple(lines)))
+        prompts = getattr(view.main, "prompts", ())
+        if prompts and prompts[0].urgent:
+            prompts = Prompt(PromptKind.LOST, "Other words"), *prompts[1:]
+            other = replace(view, main=replace(view.main, prompts=prompts))
             assert paint(view, size, 0).image != paint(other, size, 0).image, name

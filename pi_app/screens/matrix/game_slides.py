@@ -1,25 +1,42 @@
-"""Draws the game on a matrix of one line or two."""
+"""Draws the game on a matrix of one line or two.
+
+Between turns the leader has the top line to itself, or half the time if there is only one line. In
+a turn the number holds still, and everything else takes its turn beside it.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.icons import CROWN, die, mark, score_text
-from pi_app.screens.lettering import BOLD, MEDIUM, SMALL, TINY, Font, figure
-from pi_app.screens.matrix.menu_slides import legend_slides, page
+from pi_app.screens.icons import OUT, SMALL_CROWN, TINY_CROWN, die, score_text
+from pi_app.screens.lettering import (
+    BODY,
+    COMPACT,
+    FULL_ROW,
+    HEADING,
+    TINY,
+    Font,
+    figure,
+    one_figure,
+)
+from pi_app.screens.matrix.menu_slides import menu_slides
 from pi_app.screens.matrix.slides import (
     LINE,
     SLIDE_MS,
     Slide,
+    endless,
+    font_for,
+    legend_slides,
     notice_slides,
-    sentences,
     slide_show,
+    stacked,
     still,
     words,
 )
 from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import (
     END,
+    MIDDLE,
     START,
     Size,
     Sprite,
@@ -28,27 +45,77 @@ from pi_app.screens.sprites import (
     column,
     drawn,
     framed,
+    inverted,
     row,
     solid,
 )
-from pi_app.view.model import ChaseStatus, DiceView, ResultView, Standing, TurnView, View
+from pi_app.view.model import ChaseStatus, DiceView, Line, ResultView, Standing, TurnView, View
+from pi_app.view.prompts import Prompt
 
 _BLOCK = 32
 _STRIPE = 2
+_PLUS = drawn(".#. ### .#.")
+_ARROW = drawn("..#. ...# #### ...# ..#.")
 
 
 def board(view: View, size: Size, time: FrameTime) -> Sprite:
     width, height = size
     if view.bar:
         label = words(view.bar.label, (width, height - 1)).draw(0, time)
-        return column([label, progress(time.fraction(view.bar.start, view.bar.full), width)])
-    return _marked(view, _main(view, _room(view, size), time))
+        return column([label, _progress(time.fraction(view.bar.start, view.bar.full), width)])
+    room, names, main = _room(view, size), _names(view), view.main
+    if isinstance(main, TurnView) and main.begun:
+        slides = [_turn(view, main, names, room)]
+    elif isinstance(main, TurnView | ResultView):
+        slides = _between_turns(view, names, room, _captions(view, main, names, (room[0], LINE)))
+    else:
+        slides = menu_slides(main, names, room)
+    notice = view.latest_notice
+    news = notice_slides(notice, names, room) if notice else []
+    return _marked(view, slide_show(news, slides, notice.since if notice else view.since, time))
 
 
 def standings_alone(view: View, size: Size, time: FrameTime) -> Sprite:
     room = _room(view, size)
-    slides = standings_slides(view, room) or [words("dicebox", room)]
-    return _marked(view, slide_show((), slides[:1] if view.entering else slides, view.since, time))
+    if not view.standings:
+        return _marked(view, slide_show((), [words("dicebox", room)], view.since, time))
+    slides = _with_leader(view, _names(view), room, score_slides(view, room[0]))
+    # In a turn the picture holds still, so that it does not draw the eye.
+    shown = [still(slides[room[1] == LINE and len(slides) > 1].draw(0, time))]
+    return _marked(view, slide_show((), shown if view.entering else slides, view.since, time))
+
+
+def score_slides(view: View, width: int) -> list[Slide]:
+    """Return a line for everybody but the leader, with the player who is up first."""
+    others = sorted((s for s in view.standings if s is not view.leader), key=lambda s: not s.up)
+    return [still(score_line(player, _names(view), width)) for player in others]
+
+
+@lru_cache(maxsize=64)
+def score_line(player: Standing, names: Names, width: int) -> Sprite:
+    """Every dot counts here, so only the leader and those who are out have a mark."""
+    crown = SMALL_CROWN if width > _BLOCK else TINY_CROWN
+    marks = [crown] if player.leads else [OUT] if player.chase is ChaseStatus.OUT else []
+    lit = player.up and not (player.leads and width <= _BLOCK)
+    inside = width - 2 * lit
+    room = inside - sum(mark.width + 1 for mark in marks) - 2
+    text, font = score_text(player), font_for(width)
+    roomy = COMPACT.width(text) <= room - TINY.width("ABC")
+    score = one_figure(text, (COMPACT,) if roomy else (TINY,), room)
+    if player.leads and width <= _BLOCK:
+        score = _stretched(one_figure(text, (TINY,), room))
+    name = font.tight(names.short(player.name, font, room - score.width))
+    line = framed(apart(row([*marks, name], 1, END), score, inside, END), (width, LINE))
+    return inverted(line) if lit else line
+
+
+def _stretched(figure: Sprite) -> Sprite:
+    """Make digits of five rows seven high, and no wider, by doubling their upright strokes."""
+    return column([figure.crop((0, y, figure.width, y + 1)) for y in (0, 1, 1, 2, 3, 3, 4)])
+
+
+def _names(view: View) -> Names:
+    return Names(view.seats, capitals=True, mark="")
 
 
 def _room(view: View, size: Size) -> Size:
@@ -60,162 +127,148 @@ def _marked(view: View, picture: Sprite) -> Sprite:
     return row([drawn("#. .. " * (picture.height // 2)), picture]) if view.warnings else picture
 
 
-def _main(view: View, size: Size, time: FrameTime) -> Sprite:
-    width, height = size
-    names = Names(view.seats, capitals=True)
-    if not isinstance(view.main, TurnView | ResultView):
-        menu = view.main
-        rest = Slide(2**40, lambda since, time: page(menu, names, size, since, time))
-        return _after_notice(view, names, size, [rest], time)
-    if height == LINE:
-        return _after_notice(view, names, size, _one_line(view, view.main, names, size), time)
-    wide = width > _BLOCK
-    ours = (width - _BLOCK, height) if wide else (width, LINE)
-    side = (_BLOCK, height) if wide else (width, LINE)
-    first = _headline(view.main, names, ours)
-    second = _after_notice(view, names, side, _details(view, view.main, names, side), time)
-    return row([first, second]) if wide else column([first, second])
-
-
-def _after_notice(
-    view: View, names: Names, size: Size, slides: list[Slide], time: FrameTime
-) -> Sprite:
-    if view.latest_notice is None:
-        return slide_show((), slides, view.since, time)
-    return slide_show(
-        notice_slides(view.latest_notice, names, size), slides, view.notice_since, time
-    )
-
-
-def _one_line(view: View, main: TurnView | ResultView, names: Names, size: Size) -> list[Slide]:
-    if not (isinstance(main, TurnView) and main.begun):
-        return [
-            still(_headline(main, names, size), 2 * SLIDE_MS),
-            *_details(view, main, names, size),
-        ]
-    # The number holds still, and the details pass through the name's place after a pause.
-    zone = _name_zone(main, size)
-    pressing = any(line.urgent for line in main.lines) or (main.dice and main.dice.rolled)
-    name = still(_name(main, names, zone), 300 if pressing else 3000)
-    passing = [name, words("   ".join(_texts(view, main, names)), zone, START, START)]
-
-    def draw(since: int, time: FrameTime) -> Sprite:
-        return _turn_line(main, slide_show((), passing, since, time), size)
-
-    return [Slide(2**40, draw)]
-
-
-def _details(view: View, main: TurnView | ResultView, names: Names, size: Size) -> list[Slide]:
-    dice = main.dice if isinstance(main, TurnView) and size[1] > LINE else None
-    slides = [words(text, size) for text in _texts(view, main, names, spell_dice=dice is None)]
-    if dice and (faces := _dice(dice)):
-        urgent = any(line.urgent for line in main.lines)
-        picture = column([row(faces[:3], gap=1), row(faces[3:], gap=1)], gap=1)
-        slides.insert(len(view.warnings) + urgent, still(framed(picture, size)))
-    if view.entering:
-        return slides or [still(blank(*size))]
-    return [*standings_slides(view, size), *slides, *legend_slides(main.legend, size)]
-
-
-def _dice(dice: DiceView) -> list[Sprite]:
-    lit = [die(face, 7) for face in dice.kept + dice.chosen]
-    return [*lit, *(die(face, 7, lit=False) for face in dice.rolled)]
-
-
-def _texts(
-    view: View, main: TurnView | ResultView, names: Names, spell_dice: bool = True
-) -> list[str]:
+def _captions(view: View, main: TurnView | ResultView, names: Names, size: Size) -> list[Slide]:
+    warnings = [words(warning, size) for warning in view.warnings]
     if isinstance(main, ResultView):
-        winners = " and ".join(map(names.whole, main.winners))
-        return [*view.warnings, " ".join([winners, *sentences(main.lines, names)])]
-    dice = main.dice if main.dice and spell_dice else DiceView()
-    groups = {"kept": dice.kept + dice.chosen, "left": dice.rolled}
+        texts = map(names.sentence, main.lines)
+        return [*warnings, *(words(t, size) for t in texts), *legend_slides(main.legend, size)]
+    hints = [words(names.sentence(line), size) for line in main.lines[bool(view.leader) :]]
+    tips = [words(tip.wordings[-1], size) for tip in main.tips]
+    return [*warnings, *hints, *legend_slides(main.legend, size), *tips]
+
+
+def _between_turns(view: View, names: Names, size: Size, captions: list[Slide]) -> list[Slide]:
+    width, height = size
+    scores, turn = score_slides(view, width), view.main
+    if isinstance(turn, TurnView) and turn.needs:
+        if height > LINE and width > _BLOCK:
+            need = still(_large_turn(turn, names, size, TINY.text("NEEDS")), 2 * SLIDE_MS)
+            pages = _with_leader(view, names, size, [*scores, *captions])
+            return [slide for page in pages for slide in (need, page)]
+        need = still(_turn_line(turn, _name(turn, names, width), width), 2 * SLIDE_MS)
+        return _with_leader(view, names, size, _reminding(need, [*scores, *captions]))
+    if view.up and view.up is not view.leader:
+        up, *scores = scores
+        rest = [*scores, *captions] if view.leader else captions or scores
+        if view.leader is None and height > LINE:
+            return [stacked(up, slide) for slide in rest]
+        return _with_leader(view, names, size, _reminding(up, rest))
+    if isinstance(turn, ResultView):
+        lines = _with_leader(view, names, size, [*captions, *scores])
+        return [lines[-1], *lines[:-1]] if height == LINE else lines  # The winner comes first.
+    lines = [*scores, *captions]
+    if view.up and width <= _BLOCK:  # The crown leaves no room to light the leader's line.
+        up = words(names.line(Line("{} UP", view.up.name), TINY, width), (width, LINE))
+        lines = _reminding(up, lines)
+    return _with_leader(view, names, size, lines)
+
+
+def _reminding(first: Slide, rest: Sequence[Slide]) -> list[Slide]:
+    """Bring the first slide round again after every third of the others."""
+    groups = [rest[start : start + 3] for start in range(0, max(1, len(rest)), 3)]
+    return [slide for group in groups for slide in (first, *group)]
+
+
+def _with_leader(view: View, names: Names, size: Size, lines: list[Slide]) -> list[Slide]:
+    width, height = size
+    top = view.leader or (view.standings[0] if height > LINE else None)
+    if top is None:
+        return lines
+    leader = score_line(top, names, width)
+    if height > LINE:
+        return [stacked(still(leader, 0), line) for line in lines]
+    # The leader comes after each pair of slides, and stays for as long as they took.
+    pairs = [lines[:1], *(lines[start : start + 2] for start in range(1, len(lines), 2))]
+    lengths = (max(2 * SLIDE_MS, sum(slide.length for slide in pair)) for pair in pairs)
+    return [s for pair, ms in zip(pairs, lengths, strict=True) for s in (*pair, still(leader, ms))]
+
+
+def _turn(view: View, turn: TurnView, names: Names, size: Size) -> Slide:
+    width, height = size
+    leader, dice = view.leader, turn.dice
+    urgent = sum(prompt.urgent for prompt in turn.prompts)
+    if height == LINE:
+        # The details pass through the name's place, after a pause unless they are pressing.
+        name = _name(turn, names, width)
+        texts = _texts(view, turn, names, width)
+        texts += [f"{names.whole(leader.name)} leads {leader.score}"] if leader else []
+        pause = 300 if urgent or (dice and dice.rolled) else 3000
+        passing = [still(name, pause), words("   ".join(texts), name.size, START, START)]
+        return endless(lambda s, t: _turn_line(turn, slide_show((), passing, s, t), width))
+    large = width > _BLOCK and not (urgent or dice)
+    zone = (_large_zone(turn, width) if large else width), LINE
+    texts = _texts(view, turn, names, zone[0])
+    lines = [words(text, zone, START if large else MIDDLE) for text in texts]
+    if dice and width > _BLOCK and (dice.kept or dice.chosen or dice.rolled):
+        faces = [die(face, 7) for face in dice.kept + dice.chosen]
+        faces += [die(face, 7, lit=False) for face in dice.rolled]
+        lines.insert(len(view.warnings) + urgent, still(framed(row(faces, 1), zone, y=END)))
+    lines += [still(score_line(leader, names, zone[0]))] if leader else []
+    if large:
+        return endless(lambda s, t: _large_turn(turn, names, size, slide_show((), lines, s, t)))
+    top = _turn_line(turn, _name(turn, names, width), width)
+    return endless(lambda since, time: column([top, slide_show((), lines, since, time)]))
+
+
+def _texts(view: View, turn: TurnView, names: Names, width: int) -> list[str]:
+    """Return what there is to say about a turn, with the most pressing first."""
+
+    def said(prompt: Prompt) -> str:
+        texts = [names.sentence(Line(text, prompt.name)) for text in prompt.wordings]
+        return next((text for text in texts if font_for(width).width(text) <= width), texts[-1])
+
+    # Six dice are too wide for one block, so there they are spelt out.
+    dice = turn.dice if turn.dice and turn.dice.rolled and width <= _BLOCK else DiceView()
+    groups = {"keep": dice.chosen, "left": dice.rolled}
     faces = [" ".join([word, *map(str, group)]) for word, group in groups.items() if group]
-    urgent = " ".join(sentences(tuple(line for line in main.lines if line.urgent), names))
-    plain = sentences(tuple(line for line in main.lines if not line.urgent), names)
-    return [*view.warnings, *filter(None, [urgent]), *faces, *plain]
+    urgent = [said(prompt) for prompt in turn.prompts if prompt.urgent]
+    plain = [said(prompt) for prompt in turn.prompts + turn.tips if not prompt.urgent]
+    return [*view.warnings, *urgent, *faces, *plain]
 
 
-def _headline(main: TurnView | ResultView, names: Names, size: Size) -> Sprite:
-    width, height = size
-    if isinstance(main, ResultView):
-        font = TINY if height == LINE else SMALL
-        room = width - CROWN.width - 1 if height == LINE else width
-        name = names.short(main.winners[0], font, room) if len(main.winners) == 1 else "TIE"
-        return framed((row if height == LINE else column)([CROWN, font.text(name)], gap=1), size)
-    if height == LINE:
-        return _turn_line(main, _name(main, names, _name_zone(main, size)), size)
-    # An upright bar towards the goal also parts the turn from what stands beside it.
-    width -= 3
-    number = turn_figure(main, (BOLD, MEDIUM, SMALL, TINY), width)
-    who = framed(TINY.text(names.short(main.name, TINY, width)), (width, 7), START, START)
-    bar = progress(main.points / main.goal, height).rotate(90, expand=True)
-    return row([column([who, framed(number, (width, 9), START)]), framed(bar, (3, height))])
-
-
-def _number(turn: TurnView, width: int) -> Sprite:
-    return turn_figure(turn, (SMALL, TINY), width - TINY.width("AB") - 4)
-
-
-def _name_zone(turn: TurnView, size: Size) -> Size:
-    return max(0, size[0] - _number(turn, size[0]).width - 2), 6
-
-
-def _name(turn: TurnView, names: Names, zone: Size) -> Sprite:
-    return framed(TINY.text(names.short(turn.name, TINY, zone[0])), zone, START)
-
-
-def _turn_line(turn: TurnView, left: Sprite, size: Size) -> Sprite:
-    """Draw the turn over a bar towards the goal, and a dot for each die in hand if known."""
-    width, number = size[0], _number(turn, size[0])
-    top = row([left, framed(number, (width - left.width, 6), END, START)])
-    if turn.dice is None:
-        return column([top, progress(turn.points / turn.goal, width)], gap=1)
-    dots = drawn(("#." * turn.dice.in_hand).ljust(13, "."))
-    return column([top, row([dots, progress(turn.points / turn.goal, width - dots.width)])], gap=1)
-
-
-_PLUS = drawn(".#. ### .#.")
-_ARROW = drawn("..#. ...# #### ...# ..#.")
-
-
-def turn_figure(turn: TurnView, fonts: Sequence[Font], width: int) -> Sprite:
-    """Draw the points after a plus, or the need after an arrow, in the first font that fits."""
-    digits = figure(turn.needs or turn.points)
+def _figure(turn: TurnView, fonts: Sequence[Font], width: int) -> Sprite:
+    """Draw the points after a plus, or the need after an arrow, so that neither is a total."""
     sign = _ARROW if turn.needs else _PLUS
-    options = [row([sign, font.capitals(digits)], gap=1) for font in fonts]
-    return next((option for option in options if option.width <= width), options[-1])
+    return row([sign, one_figure(figure(turn.needs or turn.points), fonts, width - 5)], gap=1)
 
 
-def progress(fraction: float, width: int) -> Sprite:
+def _line_figure(turn: TurnView, width: int) -> Sprite:
+    roomy = COMPACT.width(figure(turn.needs or turn.points)) <= width - 16
+    return _figure(turn, (COMPACT,) if roomy else (TINY,), width - 2)
+
+
+def _name(turn: TurnView, names: Names, width: int) -> Sprite:
+    zone = width - _line_figure(turn, width).width - 2, 6
+    font = font_for(width)
+    return framed(font.tight(names.short(turn.name, font, zone[0])).crop((0, 0, zone[0], 6)), zone)
+
+
+def _turn_line(turn: TurnView, left: Sprite, width: int) -> Sprite:
+    """Draw the turn over a bar towards the goal, and a dot for each die in hand if known."""
+    top = row([left, framed(_line_figure(turn, width), (width - left.width, 6), END, START)])
+    dots = drawn(("#." * turn.dice.in_hand).ljust(13, ".")) if turn.dice else blank(0, 1)
+    return column([top, row([dots, _progress(turn.points / turn.goal, width - dots.width)])], 1)
+
+
+def _large_figure(turn: TurnView, width: int) -> Sprite:
+    fonts = (HEADING, BODY, FULL_ROW, TINY)
+    if turn.needs and not turn.begun:
+        return one_figure(figure(turn.needs), fonts, width - 23)
+    return _figure(turn, fonts, width - 23)
+
+
+def _large_zone(turn: TurnView, width: int) -> int:
+    return width - _large_figure(turn, width).width - 2
+
+
+def _large_turn(turn: TurnView, names: Names, size: Size, below: Sprite) -> Sprite:
+    """Draw a number as tall as both lines, beside the name and a word about it."""
+    zone = _large_zone(turn, size[0]), LINE
+    font = font_for(zone[0])
+    name = framed(font.text(names.short(turn.name, font, zone[0])), zone, START)
+    left = column([name, framed(below, zone, START)])
+    return apart(left, _large_figure(turn, size[0]), size[0])
+
+
+def _progress(fraction: float, width: int) -> Sprite:
     return framed(solid(int(width * min(1, fraction)), 1), (width, 1), START)
-
-
-def standings_slides(view: View, size: Size) -> list[Slide]:
-    """Return slides of a player to a line, with the player up and the leader first."""
-    names, lines = Names(view.seats, capitals=True), size[1] // LINE
-    order = list(dict.fromkeys([*view.foremost, *view.standings]))
-    pages = [tuple(order[start : start + lines]) for start in range(0, len(order), lines)]
-    return [still(_page(page, names, size)) for page in pages]
-
-
-@lru_cache(maxsize=64)
-def _page(page: tuple[Standing, ...], names: Names, size: Size) -> Sprite:
-    canvas = blank(*size)
-    for place, standing in enumerate(page):
-        canvas.paste(_standing(standing, names, size[0]), (0, place * LINE))
-    return canvas
-
-
-def _standing(standing: Standing, names: Names, width: int) -> Sprite:
-    """Every letter counts here, so only the leader and those who are out get a mark."""
-    marked = standing.leads or standing.chase is ChaseStatus.OUT
-    badge = row([mark(standing), blank(1, 0)]) if marked else blank(0, 0)
-    name_font = SMALL if width > 40 else TINY
-    for font in (SMALL, TINY):
-        score = font.capitals(score_text(standing))
-        room = width - badge.width - score.width - 2
-        if room >= TINY.width("ABC"):
-            break
-    name = name_font.text(names.short(standing.name, name_font, room))
-    return framed(apart(row([badge, name]), score, width), (width, LINE))

@@ -1,94 +1,130 @@
 """Draws the menu on a matrix. The selection holds still, and the help takes its turn."""
 
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.lettering import MEDIUM, SMALL, TINY
-from pi_app.screens.matrix.slides import LINE, Slide, font_for, slide_show, still, words
+from pi_app.screens.lettering import COMPACT, FULL_ROW, TINY, figure
+from pi_app.screens.matrix.slides import (
+    LINE,
+    SLIDE_MS,
+    Slide,
+    endless,
+    font_for,
+    legend_slides,
+    slide_show,
+    stacked,
+    still,
+    words,
+)
+from pi_app.screens.score_sheet import cell_marks, scroll_track, sheet_window
 from pi_app.screens.short_names import Names
-from pi_app.screens.sprites import START, Size, Sprite, apart, chip, column, framed, row, solid
+from pi_app.screens.sprites import END, START, Size, Sprite, apart, chip, column, framed, row, solid
 from pi_app.view.model import (
     EntryView,
-    Legend,
     ListView,
     PageView,
     PairingCode,
     PatternView,
+    SheetView,
     TextView,
 )
 
 
-def legend_slides(legend: Legend, size: Size) -> list[Slide]:
-    return [words("   ".join(f"{key}: {does}" for key, does in legend), size)] if legend else []
-
-
-def page(view: PageView, names: Names, size: Size, since: int, time: FrameTime) -> Sprite:
-    if not isinstance(view, ListView | EntryView):
-        return slide_show((), _text_page(view, size), since, time)
-    line = size[0], LINE
-    if size[1] > LINE:
-        top = slide_show((), _help(view, names, line), since, time)
-        return column([top, slide_show((), [_selection(view, names, line)], since, time)])
-    if isinstance(view, EntryView) and not view.choices:
-        number = MEDIUM.capitals(view.value)
-        zone = size[0] - number.width - 2, LINE
-        return apart(slide_show((), _help(view, names, zone), since, time), number, size[0])
-    selection = _selection(view, names, line)
-    # Long enough that the help never cuts in while somebody is stepping through the choices.
-    return slide_show((), [selection, selection, selection, *_help(view, names, line)], since, time)
-
-
-def _text_page(view: TextView | PatternView | PairingCode, size: Size) -> list[Slide]:
-    match view:
+def menu_slides(page: PageView, names: Names, size: Size) -> list[Slide]:
+    match page:
+        case ListView() | EntryView():
+            return _choosing(page, names, size)
+        case SheetView():
+            return _score_sheet(page, names, size)
         case TextView():
-            return [
-                words(view.title, size),
-                words(view.text, size),
-                *legend_slides(view.legend, size),
-            ]
+            texts = [words(page.title, size), words(page.text, size)]
+            return [*texts, *legend_slides(page.legend, size)]
         case PatternView():
-            return [words(view.prompt, size)]
+            return [words(page.prompt, size)]
         case PairingCode():
-            code = words(view.code, size)
-            return [words(f"open {view.address} and type", size), code, code, code]
+            code = words(page.code, size)
+            return [words(f"open {page.address} and type", size), code, code, code]
+
+
+def _choosing(page: ListView | EntryView, names: Names, size: Size) -> list[Slide]:
+    line = size[0], LINE
+    selection = _selection(page, names, line)
+    if size[1] > LINE:
+        return [stacked(_looped(_help(page, names, line)), _looped([selection]))]
+    if isinstance(page, EntryView) and not page.choices:
+        number = FULL_ROW.tight(page.value)
+        help_ = _looped(_help(page, names, (size[0] - number.width - 2, LINE)))
+        return [endless(lambda s, t: apart(help_.draw(s, t), number, size[0]))]
+    # The help waits for long enough that it never cuts in while somebody is stepping through. A
+    # note of several lines says what the answer will change, so that comes sooner.
+    return [*[selection] * (1 if "\n" in page.note else 3), *_help(page, names, line)]
+
+
+def _looped(slides: list[Slide]) -> Slide:
+    return endless(lambda since, time: slide_show((), slides, since, time))
+
+
+def _score_sheet(sheet: SheetView, names: Names, size: Size) -> list[Slide]:
+    """Two lines show one round under the names. One line shows only the turn under the cursor."""
+    width, height = size
+    cell = sheet.cells[sheet.cursor]
+    name, back = sheet.names[cell.column], len(sheet.cells) - sheet.cursor
+    age = "last turn" if back == 1 else f"{back} turns ago"
+    line = width, LINE
+    total = f"{names.whole(name)} has {figure(sheet.totals[cell.column])}"
+    captions = [words(age, line), words(total, line), *legend_slides(sheet.legend, line)]
+    if height == LINE:
+        marks = cell_marks(cell, COMPACT if cell.points < 1000 else TINY)
+        who = TINY.tight(names.short(name, TINY, width - marks.width - 2))
+        marker = _marker(sheet.cursor, len(sheet.cells), width)
+        turn = column([framed(apart(who, marks, width, END), (width, 6)), marker], gap=1)
+        return [still(turn, 3 * SLIDE_MS), *captions]
+    window = sheet_window(sheet, TINY, width, rows=1)
+    track = scroll_track(window.columns, len(sheet.names), width)
+    heading = framed(column([window.heading(names, TINY), track], align=START), line, y=START)
+    turns = still(framed(window.turns(7), line, START, END), 0)
+    return [stacked(top, turns) for top in (still(heading, 3 * SLIDE_MS), *captions)]
 
 
 def _help(view: ListView | EntryView, names: Names, size: Size) -> list[Slide]:
-    texts = filter(None, (names.whole(view.title), view.note))
-    return [*(words(text, size) for text in texts), *legend_slides(view.legend, size)]
+    texts = filter(None, (view.title, *view.note.splitlines()))
+    return [*(words(names.whole(text), size) for text in texts), *legend_slides(view.legend, size)]
 
 
 def _selection(view: ListView | EntryView, names: Names, size: Size) -> Slide:
     if isinstance(view, ListView):
         return _option(view, names, size)
     if not view.choices:
-        return still(framed(MEDIUM.capitals(view.value), size))
+        return still(framed(FULL_ROW.tight(view.value), size))
     choice = view.choices[view.cursor].replace("space", "_")
-    letters = (SMALL if view.spelling else TINY).text(choice)
+    letters = (COMPACT if view.spelling else TINY).text(choice)
     cursor = chip(letters, (letters.width + 2, LINE))
     room = size[0] - cursor.width - 1
     if view.spelling:
         font = font_for(size[0])
         so_far = font.text(font.cut(view.value[::-1], room, mark="")[::-1])
         return still(framed(row([so_far, cursor], gap=1), size, START))
-    font = SMALL if SMALL.width(view.value) <= room else TINY
+    font = COMPACT if COMPACT.width(view.value) <= room else TINY
     if font.width(view.value) > room:
         return words(f"{view.value} {choice}", size)
-    return still(apart(cursor, font.capitals(view.value), size[0]))
+    return still(apart(cursor, font.tight(view.value), size[0]))
 
 
 def _option(view: ListView, names: Names, size: Size) -> Slide:
     """Draw the chosen row, over a marker that shows how far down the list it is."""
     width = size[0]
     label, value = view.rows[view.cursor]
-    place = view.cursor / max(1, len(view.rows) - 1)
-    marker = framed(solid(max(2, width // len(view.rows)), 1), (width, 1), place)
-    fixed = font_for(width).capitals(value.upper())
+    marker = _marker(view.cursor, len(view.rows), width)
+    fixed = font_for(width).tight(value.upper())
     if not value or fixed.width > width // 2:
         label, fixed = f"{names.whole(label)} {value}".strip(), fixed.crop((0, 0, 0, 0))
     text = words(
-        names.whole(label), (width - fixed.width - 3 * bool(fixed.width), LINE - 1), START, 1
+        names.whole(label), (width - fixed.width - 3 * bool(fixed.width), LINE - 1), START, START
     )
 
     def draw(since: int, time: FrameTime) -> Sprite:
-        return column([apart(text.draw(since, time), fixed, width), marker])
+        return column([apart(text.draw(since, time), fixed, width, START), marker])
 
     return Slide(text.length, draw)
+
+
+def _marker(place: int, count: int, width: int) -> Sprite:
+    return framed(solid(max(2, width // count), 1), (width, 1), place / max(1, count - 1))

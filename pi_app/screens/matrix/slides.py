@@ -5,35 +5,53 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.lettering import SMALL, TINY, Font
+from pi_app.screens.lettering import MATRIX, TINY, Font, figure
 from pi_app.screens.short_names import Names
-from pi_app.screens.sprites import END, MIDDLE, START, Size, Sprite, blank, column, drawn, framed
-from pi_app.view.model import Line, News, Notice
+from pi_app.screens.sprites import END, MIDDLE, START, Size, Sprite, column, drawn, framed
+from pi_app.view.model import Legend, News, Notice
 
-LINE = 8  # The height of one row of blocks.
+LINE = 8  # This is the height of one row of blocks.
 SLIDE_MS = 1500
 _STEP_MS, _PAUSE_MS = 40, 600
+_FRAME_MS, _FRAMES = 100, 10
+
+# Each of these says whether a dot under a title is lit, from the frame and the dot's place.
+_ANIMATIONS: dict[News, Callable[[int, int, int], bool]] = {
+    News.STRAIGHT: lambda frame, x, width: x * 6 // width <= frame and x % (width // 6) != 0,
+    News.THREE_PAIRS: lambda frame, x, width: (x // 4 + frame) % 2 == 0,
+    News.HOT_DICE: lambda frame, x, width: (x // 2 + frame) % 2 == 0,
+    News.BUST: lambda frame, x, width: abs(2 * x - width) < width * (1 - frame / (_FRAMES - 1)),
+    News.CHASE: lambda frame, x, width: (x - 2 * frame) % 8 < 3,
+    News.OVERTAKE: lambda frame, x, width: (x - 3 * frame) % 8 < 3,
+    News.WIN: lambda frame, x, width: (abs(2 * x - width + 1) // 2 - frame) % 4 == 0,
+}
+# A title holds still in one of these shorter forms sooner than scroll.
+_SHORT_TITLES = {"FINAL ROUND": "FINAL", "THREE PAIRS": "3 PAIRS", "OVERTAKES": "LEADS"}
 
 
 class Slide(Struct, frozen=True):
     length: int
-    draw: Callable[[int, FrameTime], Sprite]  # given the time at which its turn began
+    draw: Callable[[int, FrameTime], Sprite]  # This is given the time at which its turn began.
 
 
 def still(sprite: Sprite, length: int = SLIDE_MS) -> Slide:
     return Slide(length, lambda since, time: sprite)
 
 
+def endless(draw: Callable[[int, FrameTime], Sprite]) -> Slide:
+    """Make a slide that keeps its own time, and whose turn never ends."""
+    return Slide(2**40, draw)
+
+
 def font_for(width: int) -> Font:
-    return SMALL if width > 40 else TINY
+    return MATRIX if width > 40 else TINY
 
 
 def words(text: str, size: Size, align: float = MIDDLE, y: float = MIDDLE) -> Slide:
     """Text holds still if it fits, and otherwise scrolls, with a rest at each end."""
-    font, text, width = font_for(size[0]), text.upper(), size[0]
-    if font.height - (font.text(text).getbbox() or (0, 0))[1] > size[1]:
-        font = TINY  # an accent would lose its top
-    line = font.text(text)
+    text, width = text.upper(), size[0]
+    font = font_for(width) if size[1] >= MATRIX.above else TINY
+    line = _line(text, font, size[1])
     if line.width <= width:
         return still(framed(line, size, align, y))
     lines = font.wrap(text, width)
@@ -44,12 +62,19 @@ def words(text: str, size: Size, align: float = MIDDLE, y: float = MIDDLE) -> Sl
     def draw(since: int, time: FrameTime) -> Sprite:
         step = time.step(since + _PAUSE_MS, _STEP_MS, last=steps)
         if step == 0:
-            return framed(font.text(_opening(text, font, width)), size, START, y)
+            return framed(_line(_opening(text, font, width), font, size[1]), size, START, y)
         if step == steps:
-            return framed(font.text(_opening(text[::-1], font, width)[::-1]), size, END, y)
+            ending = _opening(text[::-1], font, width)[::-1]
+            return framed(_line(ending, font, size[1]), size, END, y)
         return framed(line.crop((step, 0, step + width, line.height)), size, y=y)
 
     return Slide(2 * _PAUSE_MS + steps * _STEP_MS, draw)
+
+
+def _line(text: str, font: Font, height: int) -> Sprite:
+    """Capitals have no tails, so a line can do without its lowest row."""
+    line = font.text(text)
+    return line.crop((0, 0, line.width, min(height, line.height)))
 
 
 def _opening(text: str, font: Font, width: int) -> str:
@@ -68,8 +93,6 @@ def slide_show(
             time.redraw_at(since + slide.length)
             return slide.draw(since, time)
         since += slide.length
-    if not repeated:
-        return blank(0, 0)
     cycle = sum(slide.length for slide in repeated)
     since += (time.now - since) // cycle * cycle
     if len(repeated) == 1 and repeated[0].length == SLIDE_MS:
@@ -77,45 +100,53 @@ def slide_show(
     return slide_show(repeated, (), since, time)
 
 
-_FRAME_MS, _FRAMES = 100, 10
+def stacked(top: Slide, bottom: Slide) -> Slide:
+    def draw(since: int, time: FrameTime) -> Sprite:
+        return column([top.draw(since, time), bottom.draw(since, time)])
 
-# For each step, whether a dot that far across the line is lit.
-_ANIMATIONS: dict[News, Callable[[int, int, int], bool]] = {
-    News.STRAIGHT: lambda step, x, width: x * 6 // width <= step and x % (width // 6) != 0,
-    News.HOT_DICE: lambda step, x, width: (x // 2 + step) % 2 == 0,
-    News.BUST: lambda step, x, width: abs(2 * x - width) < width * (1 - step / (_FRAMES - 1)),
-    News.CHASE: lambda step, x, width: (x - 2 * step) % 8 < 3,
-    News.WIN: lambda step, x, width: (abs(2 * x - width + 1) // 2 - step) % 4 == 0,
-}
+    return Slide(max(top.length, bottom.length), draw)
 
 
-def sentences(lines: tuple[Line, ...], names: Names) -> list[str]:
-    return [
-        line.text.replace("{}", names.whole(line.name)) if line.name else names.whole(line.text)
-        for line in lines
-    ]
+def legend_slides(legend: Legend, size: Size) -> list[Slide]:
+    """NEXT comes first, since a text that came to rest on its "BUST" would pass for news."""
+    text = "  ".join(f"{key}: {does}" for key, does in reversed(legend))
+    return [words(text, size)] if legend else []
 
 
 def notice_slides(notice: Notice, names: Names, size: Size) -> list[Slide]:
-    title = [_title(notice, size)] if notice.title else []
-    return [*title, *(words(text, size) for text in sentences(notice.lines, names))]
+    """News shows its player and then its title, or one over the other if there are two lines."""
+    width, height = size
+    details = [words(names.sentence(line), size) for line in notice.lines]
+    if not notice.name or notice.news in (News.ANTE, News.CHASE):
+        return [_title(notice, size), *details] if notice.title else details
+    del details[0]
+    line = width, LINE
+    font = font_for(width)
+    points = f"+{figure(notice.points)}" if notice.points else ""
+    points = points if width - font.width(points) > font.width("ABC") + 2 else ""
+    name = names.short(notice.name, font, width - font.width(f" {points}" if points else "") - 1)
+    who = still(framed(font.text(f"{name} {points}".strip()), line), 1000)
+    if height > LINE:
+        return [Slide(2000, stacked(who, _title(notice, line)).draw), *details]
+    return [
+        Slide(600, who.draw) if notice.news in _ANIMATIONS else who,
+        _title(notice, line),
+        *details,
+    ]
 
 
 def _title(notice: Notice, size: Size) -> Slide:
     width, height = size
     font = font_for(width)
-    # "FINAL ROUND" gives way to "FINAL" sooner than scroll, and an exclamation mark goes first.
-    options = notice.title, notice.title.rstrip("!"), notice.title.split()[0]
+    options = notice.title, notice.title.rstrip("!"), _SHORT_TITLES.get(notice.title, notice.title)
     title = next((option for option in options if font.width(option) <= width), None)
     if title is None or notice.news not in _ANIMATIONS:
         return words(title or notice.title, size)
-    top, lit = (
-        framed(font.capitals(title), (width, height - 2), y=0.5 if height > 8 else 1),
-        _ANIMATIONS[notice.news],
-    )
+    top = framed(font.tight(title), (width, height - 2), y=MIDDLE if height > LINE else END)
+    lit = _ANIMATIONS[notice.news]
 
     def draw(since: int, time: FrameTime) -> Sprite:
-        step = time.step(since, _FRAME_MS, last=_FRAMES)
-        return column([top, drawn("".join(".#"[lit(step, x, width)] for x in range(width)))], gap=1)
+        frame = time.step(since, _FRAME_MS, last=_FRAMES)
+        return column([top, drawn("".join(".#"[lit(frame, x, width)] for x in range(width)))], 1)
 
     return Slide(_FRAME_MS * _FRAMES, draw)

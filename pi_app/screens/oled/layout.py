@@ -1,88 +1,116 @@
-"""Divides an OLED between the turn, the standings, notices and warnings."""
+"""Decides which one thing an OLED shows, and gives it the whole display."""
+
+from collections.abc import Iterator
 
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.lettering import BOLD, SMALL, TALL, TINY
-from pi_app.screens.oled.animations import ANIMATIONS, FRAME_MS, animation
-from pi_app.screens.oled.menu import page, text_page
-from pi_app.screens.oled.paragraphs import notice_box, one_line
-from pi_app.screens.oled.standings import standings
-from pi_app.screens.oled.turn_panel import heading, number, result_panel, turn_panel
+from pi_app.screens.lettering import BODY, HEADING, LARGE, SMALL, first_that_fits, one_line
+from pi_app.screens.oled import turn as turns
+from pi_app.screens.oled.menu import menu_screen
+from pi_app.screens.oled.notices import notice_screen
+from pi_app.screens.oled.standings import ROTATE_MS, WIDE, shows_everybody, standings
+from pi_app.screens.oled.strips import long_press_bar, paragraph, play_legend, warning_chip
 from pi_app.screens.short_names import Names
-from pi_app.screens.sprites import MIDDLE, Size, Sprite, chip, column, framed, gauge, row
-from pi_app.view.model import EntryView, ListView, News, Notice, ResultView, TurnView, View
+from pi_app.screens.sprites import END, Size, Sprite, blank, column, framed, row, solid
+from pi_app.view.model import ResultView, TurnView, View
 
-_SHAKE = (0.5, 0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.5)
+_LESSON_MS = 4000
+_LEAST_FOR_STANDINGS = 30
 
 
 def board(view: View, size: Size, time: FrameTime) -> Sprite:
     width, height = size
-    if not isinstance(view.main, TurnView | ResultView) or _is_animated(view):
-        return _with_strips(view, size, time)
-    if height > width:
-        panel = _with_strips(view, (width, 64), time)
-        return column([panel, standings(view, (width, height - 64), time)])
-    panel = _with_strips(view, (62 if width < 200 else 112, height), time)
-    return row([panel, standings(view, (width - panel.width - 2, height), time)], gap=2)
+    main = view.main
+    if view.notice and not view.bar:
+        return notice_screen(view, view.notice, size, time)
+    if isinstance(main, TurnView) and (main.begun or main.needs):
+        return _turn(view, main, size, time)
+    strip = _status(view, width, time)
+    room = width, height - strip.height
+    if not isinstance(main, TurnView | ResultView):
+        return column([menu_screen(main, Names(view.seats), room, view.since, time), strip])
+    if not strip.height:
+        strip = _caption(view, main, size, time)
+    return _standings_over(strip, view, size, time)
 
 
 def standings_alone(view: View, size: Size, time: FrameTime) -> Sprite:
-    width, height = size
     if not view.standings:
-        return framed(one_line("dicebox", size, (TALL, BOLD)), size)
-    if not view.warnings:
+        return framed(one_line("dicebox", (LARGE, HEADING, BODY), size[0]), size)
+    return _standings_over(_warning(view, size[0]), view, size, time)
+
+
+def _standings_over(strip: Sprite, view: View, size: Size, time: FrameTime) -> Sprite:
+    """On a low display the strip takes turns with the row of scores under the leader."""
+    width, height = size
+    crowded = height - strip.height < _LEAST_FOR_STANDINGS and view.leader and not view.bar
+    if crowded and time.step(view.since, ROTATE_MS // 2) % 2:
         return standings(view, size, time)
-    return column([standings(view, (width, height - 8), time), _warning(view, width)])
+    return column([standings(view, (width, height - strip.height), time), strip])
+
+
+def _turn(view: View, turn: TurnView, size: Size, time: FrameTime) -> Sprite:
+    width, height = size
+    if width > WIDE:
+        left, right = (124, height), (width - 131, height)
+        bar = long_press_bar(view.bar, left[0], time) if view.bar else blank(0, 0)
+        panels = turns.turn_screen(view, turn, left, bar, time), standings_alone(view, right, time)
+        return row([panels[0], solid(1, height), panels[1]], gap=3)
+    status = _status(view, width, time)
+    room = width, height - status.height
+    if height > width:
+        return column([turns.tall_turn_screen(view, turn, room, time), status])
+    if not turn.begun and room[1] >= _LEAST_FOR_STANDINGS:
+        return column([turns.chase_screen(view, turn, room, time), status])
+    if height < 48:
+        return turns.low_turn_screen(view, turn, size, status, time)
+    footer = status if view.bar else turns.leader_line(view, width, warn=True)
+    return turns.turn_screen(view, turn, size, footer, time)
+
+
+def _status(view: View, width: int, time: FrameTime) -> Sprite:
+    """A long press or a warning takes a strip along the bottom."""
+    return long_press_bar(view.bar, width, time) if view.bar else _warning(view, width)
 
 
 def _warning(view: View, width: int) -> Sprite:
-    return chip(one_line(", ".join(view.warnings), (width - 2, 8), (SMALL, TINY)), (width, 8))
+    return warning_chip(view.warnings, width) if view.warnings else blank(0, 0)
 
 
-def _is_animated(view: View) -> bool:
-    return view.notice is not None and view.notice.news in ANIMATIONS and not view.bar
-
-
-def _with_strips(view: View, size: Size, time: FrameTime) -> Sprite:
-    """A long press or a warning takes a strip along the bottom, and the rest makes room."""
+def _caption(view: View, main: TurnView | ResultView, size: Size, time: FrameTime) -> Sprite:
+    """Return the words that go under the standings. They never push a score off the display."""
     width, height = size
-    if view.bar:
-        label, filled = SMALL.text(view.bar.label), time.fraction(view.bar.start, view.bar.full)
-        strip = row([label, gauge(filled, (width - label.width - 2, 8))], gap=2)
-    elif view.warnings:
-        strip = _warning(view, width)
-    else:
-        return _main(view, size, time)
-    return column([_main(view, (width, height - strip.height), time), strip])
+
+    def leaves_room(strip: Sprite) -> bool:
+        room = width, height - strip.height
+        return room[1] >= _LEAST_FOR_STANDINGS and shows_everybody(view, room)
+
+    if isinstance(main, ResultView):
+        strips = list(_result_captions(main, Names(view.seats), width))
+        return next(filter(leaves_room, strips), strips[-1])
+    if not main.legend:
+        return blank(0, 0)
+    legend = play_legend(main.legend, width)
+    legend = framed(legend, (width, legend.height + 1), y=END)
+    if not (leaves_room(legend) or (view.leader is None and height >= 48)):
+        return _short_lesson(view, main, size, time)
+    if view.resting or not time.step(view.since, _LESSON_MS) % 2:
+        return legend
+    tips = [first_that_fits(tip.wordings, (SMALL,), 2 * width)[0] for tip in main.tips]
+    tips = tips if width > height else [main.tips[0].wordings[-1]]
+    return framed(paragraph(tips, SMALL, width), legend.size, y=END)
 
 
-def _main(view: View, size: Size, time: FrameTime) -> Sprite:
-    names = Names(view.seats)
-    if view.notice and _is_animated(view):
-        return animation(view.notice, view.notice_since, names, size, time)
-    if view.notice and not view.bar:
-        return _with_notice(view, view.notice, names, size, time)
-    match view.main:
-        case TurnView():
-            return turn_panel(view.main, names, size)
-        case ResultView():
-            return result_panel(view.main, names, size)
-        case ListView() | EntryView():
-            return page(view.main, names, size)
-        case _:
-            return text_page(view.main, size, view.since, time)
+def _short_lesson(view: View, turn: TurnView, size: Size, time: FrameTime) -> Sprite:
+    """With no room for the legend, its parts take turns on one line while there are no scores."""
+    if view.leader or view.resting:
+        return blank(0, 0)
+    texts = [*(f"{key}: {does}" for key, does in turn.legend), *(t.wordings[0] for t in turn.tips)]
+    text = texts[time.step(view.since, _LESSON_MS // 2) % len(texts)]
+    return framed(one_line(text, (BODY, SMALL), size[0]), (size[0], 12), y=END)
 
 
-def _with_notice(view: View, notice: Notice, names: Names, size: Size, time: FrameTime) -> Sprite:
-    """Who is up, and their number, stay on show where the notice leaves room."""
-    width, height = size
-    lean = MIDDLE
-    if notice.news is News.BUST:
-        lean = _SHAKE[time.step(view.notice_since, FRAME_MS, last=len(_SHAKE) - 1)]
-    if not isinstance(view.main, TurnView) or height < 48:
-        return framed(notice_box(notice, names, size, lean), size)
-    top = heading(view.main.name, names, size)
-    box = notice_box(notice, names, (width, height - top.height), lean)
-    spare = width, height - top.height - box.height
-    if (view.main.begun or view.main.needs) and spare[1] >= 11:
-        return column([top, framed(number(view.main, (width, spare[1] - 2)), spare), box])
-    return column([top, framed(box, (width, height - top.height))])
+def _result_captions(result: ResultView, names: Names, width: int) -> Iterator[Sprite]:
+    again = [f"{key} {does}" for key, does in result.legend]
+    for texts in ([*(names.line(line, SMALL, width) for line in result.lines), *again], again):
+        yield column([solid(width, 1), paragraph(texts, SMALL, width)], gap=1)
+    yield paragraph(again, SMALL, width)

@@ -1,190 +1,265 @@
-"""Draws the pages of the menu on an OLED: lists, entries, texts and the pairing code."""
+"""Draws the pages of the menu on an OLED: lists, entries, the score sheet, texts and pairing."""
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from pi_app.screens.frame_time import FrameTime
-from pi_app.screens.lettering import BOLD, FIGURES, LARGE, MEDIUM, SMALL, TINY, Font
-from pi_app.screens.oled.paragraphs import (
-    legend_across,
-    legend_down,
-    legend_strip,
+from pi_app.screens.lettering import (
+    BODY,
+    BODY_DENSE,
+    COMPACT,
+    HEADING,
+    HUGE,
+    LARGE,
+    MEDIUM,
+    SMALL,
+    SMALL_DENSE,
+    TINY,
+    Font,
+    one_figure,
     one_line,
-    paragraph,
 )
+from pi_app.screens.oled.strips import NARROW, menu_legend, paragraph
+from pi_app.screens.score_sheet import least_cell_width, scroll_track, sheet_window
 from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import (
+    END,
     START,
     Size,
     Sprite,
     apart,
     blank,
-    chip,
     column,
     drawn,
-    first_fit,
     framed,
     inverted,
     row,
     scaled,
     solid,
+    spread,
+    text_row,
 )
-from pi_app.view.model import EntryView, Line, ListView, PairingCode, PatternView, TextView
+from pi_app.view.model import (
+    EntryView,
+    Legend,
+    ListView,
+    PageView,
+    PairingCode,
+    PatternView,
+    SheetView,
+    TextView,
+)
+
+_READ_MS = 1200  # A long text stays this long for each line on show.
+_NOTHING = blank(0, 0)
+
+
+def menu_screen(page: PageView, names: Names, size: Size, since: int, time: FrameTime) -> Sprite:
+    frames = _frames(page, names, size)
+    turn = time.step(since, max(2, size[1] // 16) * _READ_MS) if frames[1:] else 0
+    return frames[turn % len(frames)]
 
 
 @lru_cache(maxsize=8)
-def page(view: ListView | EntryView, names: Names, size: Size) -> Sprite:
+def _frames(page: PageView, names: Names, size: Size) -> list[Sprite]:
+    """Draw a page as one picture, or as several that take turns if its text is long."""
+    match page:
+        case ListView():
+            return _list(page, names, size)
+        case EntryView():
+            return [_entry(page, names, size)]
+        case SheetView():
+            return [_score_sheet(page, replace(names, mark=""), size)]
+        case TextView():
+            return _text(page, size)
+        case PairingCode():
+            return [_pairing(page, size)]
+        case PatternView():
+            return [framed(one_line(page.prompt, (SMALL,), size[0]), size)]
+
+
+def _legend(legend: Legend, size: Size, named: bool) -> Sprite:
     width, height = size
-    if height < 48:
-        note = blank(0, 0)
-        legend = legend_strip(view.legend, width) if height >= 32 else note
-    else:
-        legend = (legend_across if width >= 90 else legend_down)(view.legend, width)
-        legend = column([blank(0, 1), legend])
-        note = paragraph((Line(view.note),) if view.note else (), names, SMALL, width)
-    title = _title(view, names, size)
+    if height < 32:
+        return _NOTHING
+    strip = menu_legend(legend, width, named and height >= 60)
+    return framed(strip, (width, strip.height + (height >= 48)), y=END)
+
+
+def _title(title: str, place: str, size: Size) -> Sprite:
+    width, height = size
+    right = COMPACT.text(place if width >= NARROW else "")
+    words = one_line(title, (SMALL, COMPACT, TINY)[height < 48 :], width - right.width - 2)
+    line = apart(words, right, width, START)
+    return column([framed(line, (width, 10), y=START), solid(width, 1)]) if height >= 48 else line
+
+
+def _list(page: ListView, names: Names, size: Size) -> list[Sprite]:
+    width, height = size
+    title = _title(names.whole(page.title), f"{page.cursor + 1}/{len(page.rows)}", size)
+    parts = names.whole(page.note).splitlines()
+    notes = [line for part in parts for line in SMALL.wrap(part, width)]
+    if len(parts) == 1 and width >= NARROW and COMPACT.width(parts[0]) <= width:
+        notes = parts  # A short remark goes in small print sooner than take two lines.
+    if len(notes) > 1 and (width >= NARROW or len(parts) > 1):
+        return _question(page, names, notes, size)
+    legend = _legend(page.legend, size, named=not notes)
+    note = column([one_line(line, (SMALL, COMPACT), width) for line in notes[:3] * (height >= 48)])
     room = width, height - title.height - note.height - legend.height
-    body = _list(view, names, room) if isinstance(view, ListView) else _entry(view, room)
-    return column([title, body, note, legend])
+    return [column([title, _options(page, names, room), note, legend])]
 
 
-def _title(view: ListView | EntryView, names: Names, size: Size) -> Sprite:
+def _question(page: ListView, names: Names, notes: list[str], size: Size) -> list[Sprite]:
+    """A note of several lines is what the answer depends on, so it takes the options' room."""
     width, height = size
-    title = names.whole(view.title)
-    if isinstance(view, EntryView):
-        fonts = (BOLD, MEDIUM, SMALL)[2 if height < 48 else bool(view.choices) :]
-        return framed(one_line(title, size, (*fonts, TINY)), (width, fonts[0].height))
-    place = TINY.text(f"{view.cursor + 1}/{len(view.rows)}" if width >= 90 else "")
-    words = one_line(title, (width - place.width - 2, height), (SMALL, TINY))
-    return framed(apart(words, place, width), (width, SMALL.height + 1), y=START)
+    title = _title(names.whole(page.title), "", size) if height >= 48 else _NOTHING
+    answer = _options(page, names, (width, 12 if width >= NARROW else 24))
+    legend = _legend(page.legend, size, named=False)
+    room = height - title.height - answer.height
+    if room - legend.height < len(notes) * SMALL.height and width >= NARROW:
+        legend = _NOTHING
+    room -= legend.height
+    deep = max(1, room // SMALL.height)
+    shown = (notes[start : start + deep] for start in range(0, len(notes), deep))
+    texts = (spread([SMALL.text(line) for line in lines], (width, room), START) for lines in shown)
+    return [
+        column([title, text if room >= 10 else blank(0, room), answer, legend]) for text in texts
+    ]
 
 
-def _list(view: ListView, names: Names, size: Size) -> Sprite:
+def _options(page: ListView, names: Names, size: Size) -> Sprite:
     width, height = size
-    texts = [(names.whole(label), value) for label, value in view.rows]
-    for font in (BOLD, MEDIUM, SMALL):
-        roomy = all(font.width(f"{label}  {value}") <= width - 4 for label, value in texts)
-        if roomy and height // font.height >= min(len(texts), 3 if height >= 24 else 1):
-            break
+    texts = [(names.whole(label), value) for label, value in page.rows]
     # A narrow display gives each value a line of its own.
-    stacked = width < 90 and any(value for _, value in texts)
-    deep = max(1, height // (font.height * (1 + stacked)))
-    start = view.cursor // deep * deep
+    stacked = width < NARROW and any(value for _, value in texts)
+    roomy = all(BODY.width(f"{label} {value}") <= width - 6 for label, value in texts)
+    font = BODY_DENSE if roomy and height >= 11 else SMALL if height >= 11 else COMPACT
+    least = font.height * (1 + stacked) + 1
+    deep = max(1, height // least)
+    pitch = min(least + 1, height // deep)
+    start = page.cursor // deep * deep
     rows = [
-        _option(label, value, font, width, stacked, chosen=place == view.cursor)
-        for place, (label, value) in enumerate(texts[start : start + deep], start)
+        text_row(_option(label, value, font, width - 4, stacked), (width, pitch), n == page.cursor)
+        for n, (label, value) in enumerate(texts[start : start + deep], start)
     ]
     return framed(column(rows), size, y=START)
 
 
-def _option(label: str, value: str, font: Font, width: int, stacked: bool, chosen: bool) -> Sprite:
-    inside = width - 4
-    right = one_line(value, (inside, font.height), (font,))
-    room = inside if stacked else inside - right.width - 3
-    left = one_line(label, (room, font.height), (font, TINY) if width < 90 else (font,))
-    nothing = blank(0, font.height)
-    pairs = [(left, nothing), (nothing, right)] if stacked else [(left, right)]
-    lines = column([apart(*pair, inside) for pair in pairs])
-    line = framed(lines, (width, lines.height))
-    return inverted(line) if chosen else line
+def _option(label: str, value: str, font: Font, width: int, stacked: bool) -> Sprite:
+    fonts = (font, COMPACT, TINY) if width < NARROW else (font,)
+    right = one_line(value, fonts, width)
+    if stacked:
+        left = one_line(label, fonts, width)
+        return column([apart(left, _NOTHING, width), apart(_NOTHING, right, width)])
+    return apart(one_line(label, fonts, width - right.width - 3 * bool(value)), right, width)
 
 
-def _entry(view: EntryView, size: Size) -> Sprite:
+def _entry(page: EntryView, names: Names, size: Size) -> Sprite:
     width, height = size
-    beside = height < 24
-    strip_width = width // 2 if beside else width
-    strip = _strip(view, strip_width) if view.choices else blank(0, 0)
-    room = (width - strip.width, height) if beside else (width, height - strip.height)
-    value = _spelling(view.value, room) if view.spelling else _number(view.value, room)
-    return (row if beside else column)([framed(value, room), strip])
+    low = height < 48
+    fonts = (COMPACT, TINY) if low else (BODY, SMALL, COMPACT, TINY)
+    title = one_line(names.whole(page.title), fonts, width)
+    if width < NARROW:
+        title = paragraph([names.whole(page.title)], SMALL, width)
+    note = _NOTHING
+    if page.note and not low:
+        note = column([COMPACT.text(line) for line in COMPACT.wrap(page.note, width)[:3]])
+    legend = _legend(page.legend, size, named=True)
+    left = height - title.height - note.height - legend.height
+    beside = left < 24
+    choices = _choices(page, width // 2 if beside else width) if page.choices else _NOTHING
+    room = (width - choices.width, left) if beside else (width, left - choices.height)
+    value = _spelling(page.value, room) if page.spelling else _number(page.value, room)
+    middle = (row if beside else column)([framed(value, room), choices])
+    return framed(column([title, middle, note, legend]), size)
 
 
 def _number(digits: str, size: Size) -> Sprite:
-    room = size[0], size[1] - 3
-    return first_fit((font.capitals(digits) for font in FIGURES), room) or blank(0, 0)
+    fonts = [f for f in (HUGE, LARGE, HEADING, MEDIUM, BODY) if f.above < size[1]]
+    return one_figure(digits, [*fonts, TINY], size[0])
 
 
 def _spelling(text: str, size: Size) -> Sprite:
     width, height = size[0] - 7, size[1]
-    fonts = [font for font in (LARGE, BOLD, MEDIUM, SMALL) if font.height <= height] or [TINY]
+    fonts = [font for font in (HEADING, MEDIUM, BODY, SMALL) if font.height <= height] or [TINY]
     font = next((font for font in fonts if font.width(text) <= width), fonts[-1])
     while font.width(text) > width:
-        text = text[1:]  # the end is where the letters are added
-    return row([font.text(text), column([blank(0, font.height - 3), solid(5, 1), blank(0, 1)])], 1)
+        text = text[1:]  # Letters are added at the end, so that is the part to show.
+    caret = column([blank(0, font.above - 1), solid(5, 1)])
+    return row([font.text(text), caret], gap=1, align=START)
 
 
-def _strip(view: EntryView, width: int) -> Sprite:
+def _choices(page: EntryView, width: int) -> Sprite:
     """Draw as many whole choices as fit round the cursor."""
-    chosen = MEDIUM.text(view.choices[view.cursor])
-    cells = [chip(chosen, (chosen.width + 4, 11))]
-    for distance in range(1, len(view.choices)):
+    chosen = BODY.text(page.choices[page.cursor])
+    cells = [text_row(chosen, (chosen.width + 4, 12), lit=True)]
+    for distance in range(1, len(page.choices)):
         ahead = distance % 2
-        place = view.cursor + (distance + 1) // 2 * (1 if ahead else -1)
-        cell = SMALL.text(view.choices[place % len(view.choices)])
+        place = page.cursor + (distance + 1) // 2 * (1 if ahead else -1)
+        cell = SMALL.text(page.choices[place % len(page.choices)])
         if sum(shown.width + 4 for shown in cells) + cell.width > width:
             break
         cells.insert(len(cells) if ahead else 0, cell)
-    return framed(row(cells, gap=4), (width, 12), y=START)
+    return framed(row(cells, gap=4, align=END), (width, 12))
 
 
-_READ_MS = 1000  # a line
-
-
-def text_page(
-    view: TextView | PatternView | PairingCode, size: Size, since: int, time: FrameTime
-) -> Sprite:
-    match view:
-        case TextView():
-            frames = _text_frames(view, size)
-            steps = time.step(since, size[1] // 10 * _READ_MS) if frames[1:] else 0
-            return frames[steps % len(frames)]
-        case PatternView():
-            return framed(one_line(view.prompt, size, (SMALL,)), size)
-        case PairingCode():
-            return _pairing(view, size)
-
-
-@lru_cache(maxsize=2)
-def _text_frames(view: TextView, size: Size) -> list[Sprite]:
+def _score_sheet(sheet: SheetView, names: Names, size: Size) -> Sprite:
     width, height = size
-    title = chip(one_line(view.title, (width - 2, 8), (SMALL, TINY)), (width, 9))
-    legend = legend_strip(view.legend, width)
+    inside = width - 2  # The right edge shows how far down the sheet the window is.
+    bold = len(sheet.names) * least_cell_width(sheet, BODY_DENSE) <= inside and height >= 48
+    font = BODY_DENSE if bold else SMALL_DENSE
+    pitch = font.above + 2
+    legend = _legend(sheet.legend, size, named=False) if height >= 48 else _NOTHING
+    totals_rows = font.above + 2 if height >= 32 else 0
+    room = height - SMALL_DENSE.height - 1 - totals_rows - legend.height
+    window = sheet_window(sheet, font, inside, max(1, room // pitch))
+    across = scroll_track(window.columns, len(sheet.names), width)
+    turns = framed(window.turns(pitch), (inside, room), START)
+    if (rounds := sheet.cells[-1].row + 1) > len(window.rows):
+        turns = row([turns, scroll_track(window.rows, rounds, room).rotate(-90, expand=True)], 1)
+    totals = [across, window.totals(totals_rows - 1)] if totals_rows else []
+    parts = [window.heading(names, SMALL_DENSE), across, turns, *totals, legend]
+    return framed(column(parts, align=START), size, y=START)
+
+
+def _text(page: TextView, size: Size) -> list[Sprite]:
+    width, height = size
+    words = one_line(page.title, (BODY, SMALL, COMPACT, TINY)[2 * (height < 48) :], width - 2)
+    title = text_row(words, (width, words.height + 1), lit=True)
+    legend = COMPACT.text(", ".join(f"{key}: {does}" for key, does in page.legend))
+    legend = legend if height >= 32 else _NOTHING
     room = width, height - title.height - legend.height
-    lines = [SMALL.text(line) for line in _wrapped(view.text, SMALL, width)]
-    deep = max(1, room[1] // SMALL.height)
+    font = SMALL if room[1] >= 20 else COMPACT
+    lines = [font.text(line) for line in font.wrap(page.text, width)]
+    deep = max(1, room[1] // font.height)
     starts = range(0, len(lines), deep)
     frames = []
     for number, start in enumerate(starts, 1):
-        place = TINY.text(f"{number}/{len(starts)}" if starts[1:] else "")
+        place = (
+            COMPACT.text(f"{number}/{len(starts)}") if starts[1:] and legend.height else _NOTHING
+        )
         body = framed(column(lines[start : start + deep], align=START), room, x=START)
         frames.append(column([title, body, apart(legend, place, width)]))
     return frames
 
 
-@lru_cache(maxsize=2)
-def _pairing(view: PairingCode, size: Size) -> Sprite:
+def _pairing(page: PairingCode, size: Size) -> Sprite:
     """A camera needs dark squares on a light ground, with a light margin."""
     width, height = size
     side = min(size)
-    squares = drawn(" ".join("".join(".#"[dark] for dark in line) for line in view.qr))
+    squares = drawn(" ".join("".join(".#"[dark] for dark in line) for line in page.qr))
     scale = (side - 2) // squares.width
-    qr = inverted(framed(scaled(squares, scale), (side, side))) if scale else blank(0, 0)
+    qr = inverted(framed(scaled(squares, scale), (side, side))) if scale else _NOTHING
     room = (width - qr.width - 2, height) if width > height else (width, height - qr.height)
-    font = SMALL if SMALL.width(view.address) <= room[0] or room[1] >= 48 else TINY
-    parts = view.address if font.width(view.address) <= room[0] else view.address.replace(":", " :")
-    address = [font.text(line) for line in _wrapped(parts, font, room[0])]
-    code = one_line(f"{view.code[:3]} {view.code[3:]}", room, (LARGE, BOLD, MEDIUM))
+    roomy = room[1] >= 48
+    font = COMPACT if COMPACT.width(page.address) <= room[0] or roomy else TINY
+    parts = page.address if font.width(page.address) <= room[0] else page.address.replace(":", " :")
+    address = [font.text(line) for line in font.wrap(parts, room[0])]
+    fonts = (HEADING, MEDIUM, BODY, SMALL, COMPACT)[0 if roomy else 2 :]
+    code = one_line(f"{page.code[:3]} {page.code[3:]}", fonts, room[0])
     words = [*address, code]
-    if room[1] >= 48:
+    if roomy:
         words = [TINY.text("scan, or open"), *address, blank(0, 2), TINY.text("and type"), code]
     text = framed(column(words), room)
     return row([qr, text], gap=2) if width > height else column([qr, text])
-
-
-def _wrapped(text: str, font: Font, width: int) -> list[str]:
-    """A word too long for a line, such as a path, is broken and not cut short."""
-    pieces = []
-    for word in text.split():
-        while word:
-            pieces.append(font.cut(word, width, mark="") or word[0])
-            word = word[len(pieces[-1]) :]
-    return font.wrap(" ".join(pieces), width)

@@ -1,0 +1,206 @@
+"""Draws the turn in play: one large number, the dice, a line of what to do, and the leader.
+
+Each part keeps its place for the whole turn, so that a press changes few bytes of the display.
+"""
+
+from functools import lru_cache
+
+from pi_app.screens.frame_time import FrameTime
+from pi_app.screens.icons import CROWN, SMALL_CROWN, dice_row, score_text
+from pi_app.screens.lettering import (
+    BODY,
+    BODY_DENSE,
+    HEADING,
+    HUGE,
+    LARGE,
+    MEDIUM,
+    SMALL,
+    SMALL_DENSE,
+    Font,
+    figure,
+    first_that_fits,
+    one_figure,
+)
+from pi_app.screens.oled.standings import table, table_holds
+from pi_app.screens.oled.strips import paragraph, warning_chip
+from pi_app.screens.short_names import Names
+from pi_app.screens.sprites import (
+    END,
+    START,
+    Size,
+    Sprite,
+    apart,
+    blank,
+    column,
+    first_fit,
+    framed,
+    row,
+    solid,
+    text_row,
+)
+from pi_app.view.model import Line, TurnView, View
+from pi_app.view.prompts import Prompt, PromptKind
+
+# The number and the dice each fill whole pages of the controller's memory, which are 8 rows high.
+_NUMBER_ROWS, _DICE_ROWS, _LINE_ROWS = 24, 16, 12
+_LOW_NUMBER_ROWS = 19
+_TIP_MS = 1500
+_NOTHING = blank(0, 0)
+_FIGURES = (HUGE, LARGE, HEADING, BODY)
+
+
+def turn_screen(view: View, turn: TurnView, size: Size, footer: Sprite, time: FrameTime) -> Sprite:
+    """Draw the turn on 64 rows. A second urgent prompt matters more than the leader's line."""
+    width, height = size
+    names = Names(view.seats)
+    urgent = sum(prompt.urgent for prompt in turn.prompts)
+    if turn.dice and urgent > 1 and not view.bar:
+        footer = _NOTHING
+    room = height - _NUMBER_ROWS - footer.height - _DICE_ROWS * bool(turn.dice)
+    most = min(room // _LINE_ROWS, 1 if turn.needs and urgent < 2 else 2)
+    prompts = _prompts(view, turn, most, time)
+    rolls = _rolls_left(turn)
+    lines = [_prompt(p, () if n else rolls, names, width) for n, p in enumerate(prompts)]
+    top = _headline(turn, names, (width, _NUMBER_ROWS))
+    if turn.dice:
+        top = column([top, framed(dice_row(turn.dice, 13), (width, _DICE_ROWS), START, END)])
+    return column([top, framed(column(lines), (width, room), y=0.6), footer])
+
+
+def low_turn_screen(
+    view: View, turn: TurnView, size: Size, status: Sprite, time: FrameTime
+) -> Sprite:
+    """Draw the turn on 32 rows. The dice go under the name, and the leader beside the prompt."""
+    width, height = size
+    names = Names(view.seats)
+    dice = dice_row(turn.dice, 7) if turn.dice and not turn.needs else None
+    top = _headline(turn, names, (width, _LOW_NUMBER_ROWS), dice)
+    (prompt,) = _prompts(view, turn, 1, time)
+    line = _prompt(prompt, (), names, width)
+    if view.bar or (status.height and not prompt.urgent):
+        line = status
+    elif view.leader and not (prompt.urgent or prompt.is_tip):
+        score = row([SMALL_CROWN, BODY.tight(score_text(view.leader))], gap=2, align=END)
+        line = apart(_prompt_words(prompt, names, width - score.width - 4), score, width, START)
+    return column([top, framed(line, (width, height - top.height), y=END)])
+
+
+def tall_turn_screen(view: View, turn: TurnView, size: Size, time: FrameTime) -> Sprite:
+    """Draw the turn on a display that stands on its side, with as many scores as fit below."""
+    width, height = size
+    names = Names(view.seats)
+    parts = [_name(turn, names, (HEADING, MEDIUM, BODY), width)]
+    parts += [BODY.text("needs")] if turn.needs else []
+    parts += [framed(_number(turn, _FIGURES, width), (width, _NUMBER_ROWS + 2))]
+    parts += [dice_row(turn.dice, 9)] if turn.dice else []
+    most = max(int(turn.begun), min(2, sum(prompt.urgent for prompt in turn.prompts)))
+    for prompt in _prompts(view, turn, most, time):
+        texts = [names.sentence(Line(text, prompt.name)) for text in prompt.wordings]
+        options = [paragraph([text], font, width - 2) for font in (BODY, SMALL) for text in texts]
+        room = height - sum(part.height + 1 for part in parts) - 15
+        if words := first_fit(options, (width, min(room, 23))) or first_fit(options, (width, room)):
+            parts.append(text_row(words, (width, words.height + 1), lit=prompt.urgent))
+    top = column(parts, gap=1)
+    scores = table(view, view.standings, (width, height - top.height - 3), time)
+    return column([top, solid(width, 1), scores], gap=1)
+
+
+def chase_screen(view: View, turn: TurnView, size: Size, time: FrameTime) -> Sprite:
+    """Draw what the next chaser needs over every score. The chased has a line if there is room."""
+    width, height = size
+    rows = _NUMBER_ROWS if height >= 48 else _LOW_NUMBER_ROWS
+    top, leader = _headline(turn, Names(view.seats), (width, rows)), leader_line(view, width)
+    others = tuple(player for player in view.standings if player is not view.leader)
+    room = width, height - rows - leader.height - 1
+    if room[1] >= _LINE_ROWS and table_holds(view, others, room):
+        return column([top, blank(0, 1), leader, table(view, others, room, time)])
+    return column([top, table(view, view.standings, (width, height - rows), time)])
+
+
+def leader_line(view: View, width: int, warn: bool = False) -> Sprite:
+    """Draw the leader under a rule, with a warning or the chasers to come on the right."""
+    names, leader = Names(view.seats), view.leader
+    aside = warning_chip(view.warnings, width // 2) if warn and view.warnings else None
+    if leader is None:
+        line = apart(blank(0, 0), aside, width) if aside else SMALL_DENSE.text("Nobody is open yet")
+        return column([solid(width, 1), framed(line, (width, _LINE_ROWS - 1), y=END)])
+    score = BODY_DENSE.text(score_text(leader))
+    room = width - CROWN.width - score.width - 8
+    if aside is None and any(player.chase for player in view.standings):
+        spare = room - min(BODY.width(names.whole(leader.name)), 36) - 6
+        spare = max(spare, SMALL.width("11 to go"))
+        aside = SMALL_DENSE.text(first_that_fits(_to_come(view, names), (SMALL,), spare)[0])
+    name = names.short(leader.name, BODY_DENSE, room - (aside.width + 4 if aside else 0))
+    left = row([CROWN, BODY_DENSE.text(name)], gap=3, align=START)
+    line = apart(row([left, score], 5), aside, width, END) if aside else apart(left, score, width)
+    return column([solid(width, 1), line], gap=1)
+
+
+def _to_come(view: View, names: Names) -> list[str]:
+    later = [names.whole(player.name) for player in view.still_to_play]
+    if not later:
+        return ["last turn", "last"]
+    return [f"then {', '.join(later)}", f"{len(later)} to go"]
+
+
+def _headline(turn: TurnView, names: Names, size: Size, dice: Sprite | None = None) -> Sprite:
+    """Draw the name beside the number. A need has its word and points their plus sign."""
+    width, height = size
+    number = _number(turn, _FIGURES[height < _NUMBER_ROWS :], width - 48)
+    # The name leaves room for three digits from the start, so that it does not change with them.
+    room = width - 3 - max(number.width, 53 if turn.needs else 66 if height >= _NUMBER_ROWS else 0)
+    if turn.needs:
+        word = (SMALL if height < _NUMBER_ROWS else BODY).tight("needs")
+        who = column([_name(turn, names, (BODY,), room), word], align=START)
+    elif dice:
+        who = column([_name(turn, names, (BODY,), room), dice], align=START)
+    else:
+        who = _name(turn, names, (HEADING, MEDIUM, BODY), room)
+    return apart(text_row(who, (who.width, height)), framed(number, (number.width, height)), width)
+
+
+def _name(turn: TurnView, names: Names, fonts: tuple[Font, ...], width: int) -> Sprite:
+    font = first_that_fits([names.whole(turn.name)], fonts, width)[1]
+    return font.text(names.short(turn.name, font, width))
+
+
+def _number(turn: TurnView, fonts: tuple[Font, ...], width: int) -> Sprite:
+    if turn.needs:
+        return one_figure(figure(turn.needs), fonts, width)
+    digits = one_figure(figure(turn.points), fonts, width - 10)
+    arm = min(11, width - digits.width - 2, digits.height // 2 | 1)
+    thick = 3 if arm >= 9 else 2 if arm % 2 == 0 else 1
+    stub = solid(thick, (arm - thick) // 2)
+    return row([column([stub, solid(arm, thick), stub]), digits], gap=2)
+
+
+def _rolls_left(turn: TurnView) -> tuple[str, ...]:
+    if turn.rolls_left is None:
+        return ()
+    rolls = f"{turn.rolls_left or 'no'} roll{'s' * (turn.rolls_left != 1)}"
+    return f"{rolls} left", rolls
+
+
+def _prompts(view: View, turn: TurnView, most: int, time: FrameTime) -> tuple[Prompt, ...]:
+    """With one line, the tip about KEEP shows while somebody is tapping, and then gives way."""
+    tapping = [tip for tip in turn.tips if tip.kind is PromptKind.TIP_LONG_KEEP]
+    contested = tapping and most == 1 and not turn.prompts[0].urgent
+    if contested and not time.step(view.since, _TIP_MS, last=1):
+        return tuple(tapping)
+    return (turn.prompts + turn.tips)[:most]
+
+
+@lru_cache(maxsize=64)
+def _prompt(prompt: Prompt, asides: tuple[str, ...], names: Names, width: int) -> Sprite:
+    """An urgent prompt is lit from edge to edge. Any other has an aside if there is room."""
+    if prompt.urgent:
+        return text_row(_prompt_words(prompt, names, width - 2), (width, _LINE_ROWS), lit=True)
+    words = _prompt_words(prompt, names, width)
+    aside = first_fit(map(SMALL.text, asides), (width - words.width - 6, _LINE_ROWS))
+    return framed(apart(words, aside or _NOTHING, width, END), (width, _LINE_ROWS), y=END)
+
+
+def _prompt_words(prompt: Prompt, names: Names, width: int) -> Sprite:
+    texts = [names.line(Line(text, prompt.name), BODY, width) for text in prompt.wordings]
+    text, font = first_that_fits(texts, (SMALL,) if prompt.is_tip else (BODY, SMALL), width)
+    return font.text(text)
