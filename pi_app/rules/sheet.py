@@ -69,15 +69,17 @@ def _sections(data: bytes) -> tuple[list[_Line], list[_Line], list[_Line]]:
                 heading.append((number, line))
             else:
                 (body if heading else title).append((number, line))
-    while _is_title(heading):
-        title.append(heading.pop(0))
-    return title, heading, body
+    titles = _titles_in(heading)
+    return title + heading[:titles], heading[titles:], body
 
 
-def _is_title(heading: list[_Line]) -> bool:
-    """Such as "Players night", above the real line."""
-    named = [line for _, line in heading if first_word(line)[0] == "players"]
-    return len(named) > 1 and heading[0][1] == named[0] and "," not in named[0]
+def _titles_in(heading: list[_Line]) -> int:
+    """Count the lines such as "Players night" that stand above the real list of players."""
+    is_players = [first_word(line)[0] == "players" for _, line in heading]
+    titles, most = 0, sum(is_players) - 1
+    while titles < most and is_players[titles] and "," not in heading[titles][1]:
+        titles += 1
+    return titles
 
 
 def _read_heading(heading: list[_Line]) -> tuple[tuple[str, ...], HouseRules]:
@@ -103,7 +105,7 @@ def _read_rule(text: str) -> tuple[str, Value]:
 
 
 def _check_title(line: str, names: tuple[str, ...]) -> None:
-    """A title is skipped, so a rule or an action that strayed up there must not pass for one."""
+    """Refuse a rule or an action above the heading, where it would be skipped as a title."""
     words = re.split("[ :=,]+", line.lower())
     meant_as_rule = len(words) == 2 or nearest(words[0], ["rule"], likeness=0.75)
     for name, value in pairwise(words if meant_as_rule else []):

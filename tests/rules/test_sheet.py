@@ -1,5 +1,6 @@
 import pytest
 
+from pi_app.rules import sheet as sheets
 from pi_app.rules.sheet import SheetError, read_sheet, write_sheet
 
 CLEAN = """rule target 500
@@ -100,3 +101,15 @@ def test_a_refusal_names_the_line_and_the_reason(sheet, line, reason):
 def test_undo_goes_to_any_depth():
     record = read_sheet(b"players A, B\n" + b"next\n" * 5000 + b"undo\n" * 5000)
     assert record.actions == []
+
+
+def test_each_of_many_titles_is_looked_at_a_few_times(monkeypatch):
+    looks, first_word = [], sheets.first_word
+    monkeypatch.setattr(sheets, "first_word", lambda line: looks.append(line) or first_word(line))
+    assert len(read_sheet(b"players x\n" * 500 + b"players A, B").game.players) == 2
+    assert len(looks) < 5 * 500
+
+
+def test_bytes_that_are_no_text_are_refused():
+    with pytest.raises(SheetError, match="save it as UTF-8"):
+        read_sheet(b"players A, B\x81\xff")
