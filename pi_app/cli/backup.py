@@ -1,6 +1,9 @@
+import errno
 import os
+import signal
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -14,6 +17,7 @@ from pi_app.cli.options import (
     state_dir_option,
 )
 from pi_app.journal.backup import write_backup
+from pi_app.system.files import replacing
 
 
 @click.command("backup")
@@ -41,11 +45,14 @@ def command(file: Path | None, config_file: Path | None, state_dir: Path | None)
 
 
 def _save(folder: Path, file: Path, settings: Path | None) -> None:
-    with file.open("xb") as output:
-        try:
+    """Give the zip its name only when it is whole, since half a backup would pass for one."""
+    if os.path.lexists(file):
+        raise OSError(errno.EEXIST, os.strerror(errno.EEXIST))
+    with ExitStack() as stack:
+        # A hang-up is treated like Ctrl-C, so that the draft is removed.
+        for ending in (signal.SIGHUP, signal.SIGTERM):
+            if signal.getsignal(ending) is signal.SIG_DFL:
+                signal.signal(ending, signal.default_int_handler)
+                stack.callback(signal.signal, ending, signal.SIG_DFL)
+        with replacing(file) as draft, draft.open("xb") as output:
             write_backup(folder, output, settings)
-            output.flush()
-            os.fsync(output.fileno())
-        except BaseException:
-            file.unlink()  # half a backup would pass for a whole one
-            raise

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pi_app.box.events import SelfTest
 from pi_app.box.menus.self_test import is_on
 from pi_app.cli.options import box_state, config_option, config_path, reporting, state_dir_option
-from pi_app.config.fallback import choices
+from pi_app.config.file import choices
 from pi_app.config.settings import Config, TowerSettings, WebSettings
 from pi_app.daemon import Daemon, stopping_on_signals
 from pi_app.devices.hardware import HardwareError
@@ -18,7 +18,6 @@ from pi_app.devices.pi import open_pi
 from pi_app.doctor import host
 from pi_app.doctor.checkup import check_up, configuration
 from pi_app.doctor.finding import Finding, Verdict
-from pi_app.journal.recovery import open_saved
 from pi_app.journal.writer import Writer
 from pi_app.rules.refusal import count
 from pi_app.system.clock import MonotonicClock
@@ -65,8 +64,8 @@ def _report(findings: Iterable[Finding]) -> None:
 
 def _mend(folder: Path) -> None:
     with Writer(folder) as writer:
-        _, mended = open_saved(writer, thorough=True)
-        if writer.awaits_disk:
+        _, mended = writer.load(thorough=True)
+        if writer.repair_waits:
             raise click.ClickException(f"the journal is damaged, but {folder} cannot be written")
     click.echo(mended or "The journal is sound, and is left as it was.")
 

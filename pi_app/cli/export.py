@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
-from pi_app.journal.reader import load_log
+from pi_app.journal.queries import load_log
 from pi_app.rules.sheet import write_sheet
 
 

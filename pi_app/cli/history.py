@@ -7,10 +7,9 @@ import click
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
 from pi_app.history.coin import Coin
 from pi_app.history.formats import records_csv
-from pi_app.history.nights import Night
+from pi_app.history.nights import GameResult, Night
 from pi_app.history.records import Career
-from pi_app.history.results import Result
-from pi_app.journal.history import history_csv, history_json, load_history, load_results
+from pi_app.journal.queries import history_csv, history_json, load_history, load_results
 from pi_app.rules.columns import columns
 from pi_app.rules.refusal import count
 
@@ -64,7 +63,7 @@ def _report(folder: Path, coin: Coin, only_records: bool, everything: bool) -> I
     yield from _records(history.careers, coin)
 
 
-def _night(number: int, night: Night, games: list[Result], coin: Coin) -> Iterator[str]:
+def _night(number: int, night: Night, games: list[GameResult], coin: Coin) -> Iterator[str]:
     when = "imported" if night.imported else "date unknown"
     if night.began is not None:
         when = time.strftime("%A %Y-%m-%d", time.localtime(night.began))

@@ -4,11 +4,9 @@ import click
 
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
 from pi_app.cli.sheets import complain, open_sheet, sheets_argument, title
-from pi_app.gamelog.commands import copy_in
+from pi_app.gamelog.commands import Transcript, copy_in
 from pi_app.gamelog.entries import Abandoned, Row
-from pi_app.journal.recovery import open_saved
 from pi_app.journal.writer import Batch, Writer
-from pi_app.rules.record import Record
 from pi_app.rules.sheet import SheetError
 
 
@@ -18,15 +16,15 @@ from pi_app.rules.sheet import SheetError
 @state_dir_option
 def command(sheets: tuple[str, ...], config_file: Path | None, state_dir: Path | None) -> None:
     """Store sheets as games. An unfinished one becomes the game in play."""
-    records = _all_or_none(sheets)
+    transcripts = _all_or_none(sheets)
     with reporting(), Writer(box_state(state_dir, box_config(config_file))) as writer:
-        saved, mended = open_saved(writer)
-        report = [mended] if mended else []
+        saved, repair = writer.load()
+        report = [repair] if repair else []
         rows: list[Row] = []
-        for name, record in zip(sheets, records, strict=True):
-            saved, written = copy_in(saved, record)
+        for name, transcript in zip(sheets, transcripts, strict=True):
+            saved, written = copy_in(saved, transcript)
             rows += written
-            fate = "finished" if record.game.over else "in play"
+            fate = "finished" if transcript.game.over else "in play"
             report.append(f"{title(name)}: game {saved.latest_game}, {fate}")
             report += (
                 f"game {row.entry.game} was in play, and is kept as abandoned"
@@ -37,13 +35,18 @@ def command(sheets: tuple[str, ...], config_file: Path | None, state_dir: Path |
     click.echo("\n".join(report))
 
 
-def _all_or_none(sheets: tuple[str, ...]) -> list[Record]:
-    records = []
+def _all_or_none(sheets: tuple[str, ...]) -> list[Transcript]:
+    transcripts = []
     for name in sheets:
         try:
-            records.append(open_sheet(name))
+            transcripts.append(_transcript(name))
         except SheetError as error:
             complain(name, error)
-    if len(records) < len(sheets):
+    if len(transcripts) < len(sheets):
         raise click.ClickException("nothing was imported")
-    return records
+    return transcripts
+
+
+def _transcript(name: str) -> Transcript:
+    record = open_sheet(name)
+    return Transcript(record.opening, record.actions, record.game)

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from pi_app.config.fallback import last_good
-from pi_app.config.file import ConfigError, load_config
+from pi_app.config.file import ConfigError, last_good, load_config
 from pi_app.config.settings import Config
 from pi_app.journal.format import JournalError
 

@@ -1,8 +1,5 @@
-import shutil
 import sys
-from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
@@ -17,13 +14,12 @@ from pi_app.rules.refusal import count
 @state_dir_option
 def command(file: Path, config_file: Path | None, state_dir: Path | None) -> None:
     """Put a backup in place of the journal, which is set aside. Stop the box first."""
-    with reporting(OSError), ExitStack() as stack:
+    with reporting():
         folder = box_state(state_dir, box_config(config_file))
-        if str(file) == "-":  # a zip is read from its end, which a pipe cannot do
-            file = Path(stack.enter_context(TemporaryDirectory()), "standard input")
-            with file.open("wb") as copy:
-                shutil.copyfileobj(sys.stdin.buffer, copy)
-        restored = restore(file, folder)
+        if str(file) == "-":
+            restored = restore(Path("standard input"), folder, sys.stdin.buffer)
+        else:
+            restored = restore(file, folder)
     click.echo(f"Restored {count(restored.games, 'finished game')} to {folder}")
     if restored.set_aside:
         click.echo(f"The journal that was there is now {restored.set_aside}")

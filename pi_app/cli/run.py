@@ -16,7 +16,7 @@ from pi_app.cli.options import (
     reporting,
     state_dir_option,
 )
-from pi_app.config.fallback import choices, keep_as_good
+from pi_app.config.file import choices, keep_as_good
 from pi_app.config.settings import Config
 from pi_app.daemon import Daemon, Ending, stopping_on_signals
 from pi_app.devices.hardware import HardwareError

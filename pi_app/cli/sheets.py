@@ -31,7 +31,7 @@ def report_on(
     data: Callable[[Game], object],
     words: Callable[[Game], str],
 ) -> NoReturn:
-    """A refused sheet does not stop the others."""
+    """Print each sheet's game and exit. A refused sheet does not stop the others."""
     refused = False
     for name in sheets:
         try:

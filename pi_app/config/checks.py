@@ -22,7 +22,7 @@ def check(config: Config) -> None:
 
 
 def pins_in_use(config: Config) -> dict[int, str]:
-    """Which part has each pin."""
+    """Return the part that has each pin, and refuse two on one."""
     owners: dict[int, str] = {}
     for pin, owner in _claims(config):
         if owners.setdefault(pin, owner) != owner:

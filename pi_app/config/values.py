@@ -20,7 +20,7 @@ _WRITTEN_FRACTION = re.compile(r"\d{0,9}[.,]\d{1,2}")
 
 
 def convert(value: object, kind: Any, key: str = "") -> Any:
-    if get_origin(kind) in (Union, UnionType):  # TOML has no way to say None
+    if get_origin(kind) in (Union, UnionType):  # TOML has no way to say None.
         (kind,) = (option for option in get_args(kind) if option is not NoneType)
     if kind is HouseRules:
         return _rules(value, key)
@@ -64,7 +64,7 @@ def _entries(value: object, known: Iterable[str], key: str) -> dict[str, object]
         name = _word(written)
         if name not in known:
             allowed = f"{f'[{key}]' if key else 'the top of the file'} takes {', '.join(known)}"
-            hint = _belongs(name) or nearest(name, known)
+            hint = _where_it_belongs(name) or nearest(name, known)
             raise Refused(f"{quoted(_join(key, written))} is not a setting ({allowed}){hint}")
         if name in entries:
             raise Refused(f"{_join(key, name)} is set twice")
@@ -72,8 +72,8 @@ def _entries(value: object, known: Iterable[str], key: str) -> dict[str, object]
     return entries
 
 
-def _belongs(name: str) -> str:
-    """A line added at the end of a file lands in whichever section came last."""
+def _where_it_belongs(name: str) -> str:
+    """Name a setting's section, since a line added at the end lands in whichever came last."""
     if name in _settings(Config):
         return f"; {name} goes at the top of the file, above every section"
     sections = {"[rules]": HouseRules, "[timing]": Timing, "[[displays]]": Display}

@@ -34,7 +34,6 @@ from pi_app.gamelog import commands
 from pi_app.gamelog.entries import Configured
 from pi_app.gamelog.saved import SavedState
 from pi_app.journal.format import JournalError
-from pi_app.journal.recovery import open_saved
 from pi_app.journal.saver import Saver
 from pi_app.journal.writer import Writer
 from pi_app.odds.advice import Advice
@@ -126,7 +125,7 @@ class Daemon:
                 return
 
     def _open_saved(self, writer: Writer, config: Config, players: tuple[str, ...]) -> SavedState:
-        saved, damage = open_saved(writer)
+        saved, damage = writer.load()
         if damage:
             self.post(Trouble("Damaged journal", damage))
         saved = commands.configure(
@@ -135,9 +134,9 @@ class Daemon:
         return commands.new_game(saved, players, can_undo=False) if players else saved
 
     def _count_tonight(self) -> None:
-        from pi_app.journal.history import tonight  # The first frame does not need it.
+        from pi_app.journal.queries import tonight  # The first frame does not need it.
 
-        self._saver.wait_until_idle()
+        self._saver.wait_until_saved()
         try:
             self.post(tonight(self._state_dir))
         except JournalError as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pi_app.config.fallback import Choice
+from pi_app.config.file import Choice
 from pi_app.config.settings import Config, TowerSettings, WebSettings
 from pi_app.devices import pi, tower_port
 from pi_app.doctor import host, storage, wiring

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pi_app.doctor.finding import Finding, fault, ok, warning
-from pi_app.journal.folder import DAMAGED
-from pi_app.journal.format import FILE_NAME, Damaged, JournalError
-from pi_app.journal.recovery import examine
+from pi_app.journal.format import COPY_NAME, FILE_NAME, Damaged, JournalError
+from pi_app.journal.recovery import CopyFault, examine
 from pi_app.rules.refusal import count
 
-_FULL_MB, _LOW_MB = 5, 100  # the journal's log alone grows to 4 MB
+_FULL_MB, _LOW_MB = 5, 100  # The journal's log alone grows to 4 MB.
 _MAKE_ROOM = "sudo apt clean; sudo journalctl --vacuum-size=20M"
 _MEND = "sudo systemctl stop dicebox; sudo dicebox doctor --mend; sudo systemctl start dicebox"
 
 
 def disk(folder: Path, writer: int | None) -> Finding:
-    """`writer` is the service's user, or None where whoever asks will run the box."""
+    """Check the disk. `writer` is the service's user id, or None for the present user."""
     there = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
     space = os.statvfs(there)
     free = space.f_bavail * space.f_frsize // 1000**2
@@ -38,16 +37,18 @@ def disk(folder: Path, writer: int | None) -> Finding:
 
 def journal(folder: Path) -> Iterator[Finding]:
     try:
-        saved, _ = examine(folder, thorough=True)
+        saved, copy_fault = examine(folder, thorough=True)
     except Damaged as damage:
         yield fault("journal", str(damage), _MEND)
     except JournalError as error:
         text, _, fix = str(error).partition(". ")
         yield fault("journal", text, fix or "mend the disk's fault, or run this with sudo")
     else:
+        if copy_fault is CopyFault.DAMAGED:
+            yield fault("journal", f"{folder / COPY_NAME} is damaged", _MEND)
         sound = f"{count(saved.latest_game, 'game')}, and every row can be read"
         yield ok("journal", sound if saved.revision else "there is none yet")
-    for aside in sorted(folder.glob(f"{DAMAGED}*")) if os.access(folder, os.R_OK) else ():
+    for aside in sorted(folder.glob("damaged-*")) if os.access(folder, os.R_OK) else ():
         fix = "the card may be failing, so run dicebox backup; then that folder can go"
         yield warning("journal", f"a damaged one was set aside in {aside}", fix)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.gamelog.entries import (
@@ -21,6 +22,7 @@ from pi_app.gamelog.entries import (
 )
 from pi_app.gamelog.saved import SavedState
 from pi_app.rules.actions import Action, Join, Undo
+from pi_app.rules.game import Game
 from pi_app.rules.house import HouseRules
 from pi_app.rules.names import checked_line_up, checked_name, name_key
 from pi_app.rules.notation import write_action
@@ -148,7 +150,15 @@ def _refreshed(saved: SavedState) -> SavedState:
     return saved if unchanged else new_game(saved, line_up(saved))
 
 
-def copy_in(saved: SavedState, record: Record) -> tuple[SavedState, list[Row]]:
+class Transcript(Struct, frozen=True):
+    """What an import needs of a record. It lacks the games in between, which take the memory."""
+
+    opening: Game
+    actions: list[Action]
+    game: Game
+
+
+def copy_in(saved: SavedState, record: Record | Transcript) -> tuple[SavedState, list[Row]]:
     """Import a game, with a press for each action. A finished one displaces no game in play."""
     opening = record.opening
     busy = saved.game is not None and not saved.game.over

@@ -11,7 +11,7 @@ class Coin(Struct, frozen=True):
     symbol: Annotated[str, Meta(max_length=4)] = "$"
 
     def amount(self, quarters: int) -> str:
-        """Such as $0.75, or 3 kr where the symbol is a word."""
+        """Return an amount such as $0.75, or 3 kr where the symbol is a word."""
         value = Decimal(str(self.value))
         figure = f"{abs(quarters) * value:.{2 if value % 1 else 0}f}"
         written = f"{figure} {self.symbol}" if self.symbol.isalpha() else f"{self.symbol}{figure}"

@@ -8,9 +8,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from pi_app.history.ledger import Ledger
-from pi_app.history.nights import Night
+from pi_app.history.nights import GameResult, Night
 from pi_app.history.records import Career
-from pi_app.history.results import Result
 
 _GAME_COLUMNS = (
     *("night", "game", "played", "player", "score", "quarters", "won", "left"),
@@ -40,8 +39,8 @@ def career_json(career: Career) -> dict[str, Any]:
     return asdict(career) | {"bust_rate": career.bust_rate}
 
 
-def game_rows(result: Result, date: Callable[[float], str]) -> str:
-    """A game's lines of CSV, but for their first column: its night is known only later."""
+def game_rows(result: GameResult, date: Callable[[float], str]) -> str:
+    """Return a game's lines of CSV without the first column, since its night is known later."""
     when = result.played
     played = "" if when is None else date(when)
     return _csv(

@@ -1,44 +1,99 @@
-"""Which games were played on one night. Only gaps count, so midnight does not end one."""
+"""Finished games, and which were played on one night. Only a gap ends a night, not midnight."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from pi_app.gamelog.entries import Feats
 from pi_app.history.ledger import Ledger
-from pi_app.history.results import BREAK_S, Moment, Result
+
+# Two clocks that have kept step this well have not been through a reboot.
+_SAME_BOOT_S = 5.0
+BREAK_S = 6 * 3600  # A night is over when this long passes without a finished game.
+
+
+class Timestamp(Struct, frozen=True):
+    """A time by both of the box's clocks, since a Pi away from a network only guesses the date."""
+
+    run: int | None  # This tells one process from another, and is None for the present.
+    uptime: float
+    wall_time: float
+    clock_known: bool
+
+    @property
+    def booted(self) -> float:
+        return self.wall_time - self.uptime
+
+    def since(self, earlier: "Timestamp") -> float | None:
+        """Return the seconds between them, or None if the box was off for an unknown time."""
+        if self.clock_known and earlier.clock_known:
+            return abs(self.wall_time - earlier.wall_time)
+        same_boot = self.run == earlier.run or abs(self.booted - earlier.booted) < _SAME_BOOT_S
+        return self.uptime - earlier.uptime if same_boot and self.uptime >= earlier.uptime else None
+
+    def set_by(self, later: "Timestamp") -> "Timestamp":
+        """Work out the true time from a later one, if the same process had heard it by then."""
+        if self.clock_known or not later.clock_known or self.run != later.run:
+            return self
+        return Timestamp(self.run, self.uptime, later.booted + self.uptime, True)
+
+
+class PlayerResult(Struct, frozen=True):
+    name: str  # This is the name as it is spelt today.
+    score: int
+    quarters: int
+    won: bool
+    left: bool
+    feats: Feats
+
+
+class GameResult(Struct, frozen=True):
+    game: int
+    seats: tuple[PlayerResult, ...]
+    began: Timestamp  # This is the time of its first action.
+    ended: Timestamp  # This is when it first ended: a later correction does not move it.
+    imported: bool = False
+
+    @property
+    def played(self) -> float | None:
+        """Return seconds since 1970, if known. A game left overnight counts from its end."""
+        if self.imported or not self.ended.clock_known:
+            return None
+        lasted = self.ended.since(self.began)
+        return self.ended.wall_time - (lasted if lasted and lasted < BREAK_S else 0)
 
 
 class Night(Struct, frozen=True):
-    games: tuple[int, ...]  # oldest first
+    games: tuple[int, ...]  # The oldest is first.
     ledger: Ledger
-    began: float | None  # seconds since 1970, where the box knew
-    ended: Moment
+    began: float | None  # This is in seconds since 1970, if the box knew the time.
+    ended: Timestamp
     imported: bool
 
-    def is_over(self, now: Moment) -> bool:
-        """A box that cannot tell keeps the ledger up, since somebody may still have to pay."""
+    def is_over(self, now: Timestamp) -> bool:
+        """Return False when the box cannot tell, since somebody may still have to pay."""
         return self.imported or (now.since(self.ended) or 0) >= BREAK_S
 
 
-def nights(newest_first: Iterable[Result]) -> Iterator[Night]:
-    """One import is a night of its own, and does not split the night on which it was made.
+def nights(newest_first: Iterable[GameResult]) -> Iterator[Night]:
+    """Yield each night as soon as it is whole, so that the latest costs only its own games.
 
-    Each night is given as soon as it is whole, so the latest costs no more than its own games.
+    One import is a night of its own, and does not split the night on which it was made.
     """
-    gathering: dict[bool, _Gathering] = {}
+    open_nights: dict[bool, _NightSums] = {}
     for result in newest_first:
-        night = gathering.get(result.imported)
+        night = open_nights.get(result.imported)
         if night and not _same_night(result, night.earliest):
             yield night.close()
             night = None
-        gathering[result.imported] = night = night or _Gathering(result)
+        open_nights[result.imported] = night = night or _NightSums(result)
         night.add(result)
-    for night in gathering.values():
+    for night in open_nights.values():
         yield night.close()
 
 
-def _same_night(earlier: Result, later: Result) -> bool:
+def _same_night(earlier: GameResult, later: GameResult) -> bool:
     if later.imported:
         return earlier.ended.run == later.ended.run
     gap = later.ended.since(earlier.ended)
@@ -48,15 +103,15 @@ def _same_night(earlier: Result, later: Result) -> bool:
     return gap is not None and gap < BREAK_S
 
 
-class _Gathering:
-    """Keeps sums and not games, since an import may hold thousands."""
+class _NightSums:
+    """A night that is being added up. It keeps no results, since an import may hold thousands."""
 
-    def __init__(self, latest: Result) -> None:
+    def __init__(self, latest: GameResult) -> None:
         self.earliest = self._latest = latest
         self._games: list[int] = []
         self._nets = Counter[str]()
 
-    def add(self, result: Result) -> None:
+    def add(self, result: GameResult) -> None:
         self.earliest = result
         self._games.append(result.game)
         for seat in result.seats:

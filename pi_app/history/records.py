@@ -1,29 +1,32 @@
-"""What each player will bring up for years. Players go by id, so a new name keeps its record."""
+"""Each player's records, and the history that all the finished games add up to."""
 
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 from msgspec import Struct
 
-from pi_app.history.results import Result, Seat
+from pi_app.history.nights import GameResult, Night, PlayerResult, nights
 
 
 class Career(Struct):
+    """One player's records. Players go by id, so that a new name keeps them."""
+
     player: int
     name: str
     games: int = 0
-    wins: int = 0  # a shared win counts for each who shared it
+    wins: int = 0  # A shared win counts for each winner.
     quarters: int = 0
     best_turn: int = 0
     straights: int = 0
     turns: int = 0
-    busts: int = 0  # turns that banked nothing
-    comeback: int = 0  # the furthest behind the leader in a game that they went on to win
+    busts: int = 0  # These are the turns that banked nothing.
+    comeback: int = 0  # This is the furthest behind that they were in a game that they won.
 
     @property
     def bust_rate(self) -> float | None:
         return round(self.busts / self.turns, 4) if self.turns else None
 
-    def add(self, seat: Seat) -> None:
+    def add(self, seat: PlayerResult) -> None:
         feats = seat.feats
         self.games += 1
         self.quarters += seat.quarters
@@ -36,20 +39,24 @@ class Career(Struct):
             self.comeback = max(self.comeback, feats.furthest_behind)
 
 
-class Records:
-    def __init__(self) -> None:
-        self._careers: dict[int, Career] = {}
+class History(Struct, frozen=True):
+    nights: tuple[Night, ...]  # The oldest is first.
+    careers: tuple[Career, ...]  # The player with the most wins is first.
 
-    def noting(self, results: Iterable[Result]) -> Iterator[Result]:
-        """Passes each game on, so that one reading serves for the nights too."""
-        for result in results:
-            for seat in result.seats:
-                player = seat.feats.player
-                if player not in self._careers:
-                    self._careers[player] = Career(player, seat.name)
-                self._careers[player].add(seat)
-            yield result
+    @classmethod
+    def of(cls, newest_first: Iterable[GameResult]) -> Self:
+        """Add up the nights and the records in one pass, so that no result need be kept."""
+        careers: dict[int, Career] = {}
 
-    def ranked(self) -> tuple[Career, ...]:
-        careers = self._careers.values()
-        return tuple(sorted(careers, key=lambda c: (-c.wins, -c.quarters, c.name.casefold())))
+        def counted() -> Iterator[GameResult]:
+            for result in newest_first:
+                for seat in result.seats:
+                    player = seat.feats.player
+                    if player not in careers:
+                        careers[player] = Career(player, seat.name)
+                    careers[player].add(seat)
+                yield result
+
+        in_order = sorted(nights(counted()), key=lambda night: night.games[-1])
+        ranked = sorted(careers.values(), key=lambda c: (-c.wins, -c.quarters, c.name.casefold()))
+        return cls(tuple(in_order), tuple(ranked))

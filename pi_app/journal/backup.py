@@ -1,138 +1,177 @@
-"""A backup is a zip of the journal, and of the configuration file where there is one."""
+"""Making and restoring a backup, which is a zip of the database and the configuration."""
 
+import logging
 import os
 import shutil
 import sqlite3
+import time
 import zipfile
 import zlib
-from contextlib import closing
-from itertools import count
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
 from msgspec import Struct
 
-from pi_app.journal.folder import sync
-from pi_app.journal.format import FILE_NAME, JournalError, decode
-from pi_app.journal.history import load_history
-from pi_app.journal.reader import load_saved, reading
+from pi_app.journal.database import aggregate, reading
+from pi_app.journal.folder import hand_over, next_aside
+from pi_app.journal.format import COPY_NAME, FILE_NAME, SHM_NAME, WAL_NAME, Damaged, JournalError
+from pi_app.journal.queries import load_history
+from pi_app.journal.recovery import examine, recover
 from pi_app.journal.writer import Writer
+from pi_app.system.files import replacing, sync
 
 CONFIG_NAME = "dicebox.toml"
 RESTORED_CONFIG = "restored-dicebox.toml"
-MOST_BYTES = 4 * 1024**3  # some 200,000 games
+MOST_BYTES = 4 * 1024**3  # This is some 200,000 games.
 
-_SQLITE = b"SQLite format 3\0"
-_BESIDE = ("-wal", "-shm")
+_CHUNK = 1024**2
+_SQLITE_HEADER = b"SQLite format 3\0"
+_EARLIEST_ZIP_DATE = (1980, 1, 1, 0, 0, 0)  # A Pi that has never heard the time may be earlier.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+log = logging.getLogger(__name__)
 
 
 class Restored(Struct, frozen=True):
     games: int
-    set_aside: Path | None  # the journal that was there
+    set_aside: Path | None  # The journal that was replaced is here.
     config: Path | None
 
 
 def write_backup(folder: Path, file: IO[bytes], config_file: Path | None = None) -> None:
-    """Safe beside a running daemon: the copy is of one moment."""
-    with TemporaryDirectory() as scratch:
-        copy = Path(scratch, FILE_NAME)
-        with reading(folder) as journal, closing(sqlite3.connect(copy)) as target:
-            if not journal.execute("SELECT 1 FROM entries").fetchone():
-                raise JournalError(f"{folder} holds nothing to back up yet")
-            journal.backup(target)
-        # A Pi that has never heard the time may date files before 1980, which zip cannot.
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.write(copy, FILE_NAME)
-            if config_file:
-                archive.write(config_file, CONFIG_NAME)
+    """Write the journal as it is at one moment. The box may be running, and its disk read-only."""
+    chunks = _database_bytes(folder)
+    first = next(chunks)  # A journal that cannot be read is refused before anything is written.
+    member = zipfile.ZipInfo(FILE_NAME, max(time.localtime()[:6], _EARLIEST_ZIP_DATE))
+    member.compress_type = zipfile.ZIP_DEFLATED
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        with archive.open(member, "w", force_zip64=True) as output:
+            output.write(first)
+            output.writelines(chunks)
+        if config_file:
+            archive.write(config_file, CONFIG_NAME)
 
 
-def restore(backup: Path, folder: Path) -> Restored:
-    """Takes a backup or a bare journal. The folder's journal is untouched until that is checked."""
+def restore(backup: Path, folder: Path, stream: IO[bytes] | None = None) -> Restored:
+    """Put a backup or a bare journal in place, once every row of it has been checked.
+
+    With a `stream`, that is what is read, and `backup` only names it in messages.
+    """
     try:
         with Writer(folder), TemporaryDirectory(dir=folder, prefix="restoring-") as name:
-            scratch = Path(name)
-            _unpack(backup, scratch)
-            games = _checked(scratch, backup)
-            set_aside = _set_aside(folder)
-            for suffix in _BESIDE:
-                (folder / f"{FILE_NAME}{suffix}").unlink(missing_ok=True)
-            sync(folder)
-            _move_in(scratch / FILE_NAME, folder / FILE_NAME)
-            config = folder / RESTORED_CONFIG if (scratch / CONFIG_NAME).exists() else None
-            if config:
-                _move_in(scratch / CONFIG_NAME, config)
-            return Restored(games, set_aside, config)
+            staged = Path(name)
+            if stream:  # A zip is read from its end, which a pipe cannot do.
+                with (staged / "piped").open("wb") as piped:
+                    shutil.copyfileobj(stream, piped)
+            _unpack(staged / "piped" if stream else backup, staged, backup)
+            games = _check(staged, backup)
+            hand_over(folder)
+            return Restored(games, *_move_in(staged, folder))
     except OSError as error:
-        raise JournalError(
-            f"cannot restore: {error.filename or folder}: {error.strerror}"
-        ) from None
+        where = error.filename or folder
+        raise JournalError(f"cannot restore: {where}: {error.strerror}") from None
 
 
-def _unpack(backup: Path, scratch: Path) -> None:
-    with backup.open("rb") as file:
-        is_journal = file.read(len(_SQLITE)) == _SQLITE
-    if is_journal:
-        _copy_journal(backup, scratch)
+def _database_bytes(folder: Path) -> Iterator[bytes]:
+    try:
+        saved, _ = examine(folder, thorough=True)
+    except Damaged as damage:
+        recovered = recover(folder)
+        with closing(recovered.database) as database:
+            if not aggregate(database, "count(*)"):
+                raise
+            source = "its second copy" if recovered.complete else "what can still be read"
+            log.warning("%s. The backup is of %s", damage, source)
+            yield database.serialize()
+        return
+    if not saved.revision:
+        raise JournalError(f"{folder} holds nothing to back up yet")
+    path = folder / FILE_NAME
+    with reading(folder) as snapshot:
+        if not _bring_up_to_date(path):
+            yield snapshot.serialize()
+            return
+        status = path.stat()
+        handle = _lasting_handle(path, status.st_ino)
+        yield from (os.pread(handle, _CHUNK, at) for at in range(0, status.st_size, _CHUNK))
+
+
+def _bring_up_to_date(path: Path) -> bool:
+    """Try to copy the whole log into the main file, which an open reading then keeps unchanged."""
+    if not path.with_name(WAL_NAME).exists():
+        return True
+    with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
+        busy, logged, copied = database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        return bool(not busy and logged == copied)
+    return False
+
+
+@cache
+def _lasting_handle(path: Path, inode: int) -> int:
+    """Open a file once and for good: closing it would drop this process's SQLite locks on it."""
+    return os.open(path, os.O_RDONLY)
+
+
+def _unpack(source: Path, staged: Path, name: Path) -> None:
+    with source.open("rb") as file:
+        is_bare = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+    if is_bare:
+        _copy_journal(source, staged)
         return
     try:
-        with zipfile.ZipFile(backup) as archive:
+        with zipfile.ZipFile(source) as archive:
             if FILE_NAME not in archive.namelist():
-                raise JournalError(f"{backup} is not a dicebox backup: it has no {FILE_NAME}")
-            for name in {FILE_NAME, CONFIG_NAME}.intersection(archive.namelist()):
-                if archive.getinfo(name).file_size > MOST_BYTES:
-                    raise JournalError(f"{backup} holds a file over the limit of 4 GB")
-                archive.extract(name, scratch)
+                raise JournalError(f"{name} is not a dicebox backup: it has no {FILE_NAME}")
+            for member in {FILE_NAME, CONFIG_NAME}.intersection(archive.namelist()):
+                if archive.getinfo(member).file_size > MOST_BYTES:
+                    raise JournalError(f"{name} holds a file over the limit of 4 GB")
+                archive.extract(member, staged)
     except _BAD_ZIP as error:
-        raise JournalError(f"{backup} is not a dicebox backup, or is damaged: {error}") from None
+        raise JournalError(f"{name} is not a dicebox backup, or is damaged: {error}") from None
 
 
-def _checked(scratch: Path, backup: Path) -> int:
-    """Reads every row, and returns how many games are finished."""
-    path = scratch / FILE_NAME
+def _check(staged: Path, name: Path) -> int:
+    """Read every row, leave one whole database and its copy, and count the finished games."""
     try:
-        with reading(scratch) as journal:
-            (verdict,) = journal.execute("PRAGMA integrity_check(1)").fetchone()
-            if verdict != "ok":
-                raise sqlite3.DatabaseError(verdict)
-            for row in journal.execute("SELECT revision, press, kind, body FROM entries"):
-                decode(*row)
-        if not load_saved(scratch).revision:
-            raise JournalError(f"{path} is empty")
-        games = sum(len(night.games) for night in load_history(scratch).nights)
-        with closing(sqlite3.connect(path)) as journal:
-            journal.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # so that it is one file
-    except (JournalError, sqlite3.Error) as error:
-        raise JournalError(str(error).replace(str(path), str(backup))) from None
-    return games
+        with Writer(staged) as writer:
+            saved, _ = writer.load(thorough=True, allow_loss=False)
+        if not saved.revision:
+            raise JournalError(f"{name} is empty")
+        if writer.repair_waits or (staged / WAL_NAME).exists():
+            raise JournalError(f"cannot restore {name}: the disk of {staged.parent} is full")
+        return sum(len(night.games) for night in load_history(staged).nights)
+    except JournalError as error:
+        raise JournalError(str(error).replace(str(staged / FILE_NAME), str(name))) from None
 
 
-def _set_aside(folder: Path) -> Path | None:
-    """A copy and not a move, so that a power cut never finds the folder without a journal."""
-    if not (folder / FILE_NAME).exists():
-        return None
-    names = (folder / f"before-restore-{number}" for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    aside.mkdir()
-    _copy_journal(folder / FILE_NAME, aside)
-    for path in (*aside.iterdir(), aside, folder):
-        sync(path)
-    return aside / FILE_NAME
+def _move_in(staged: Path, folder: Path) -> tuple[Path | None, Path | None]:
+    """The old journal is copied aside and not moved, so a power cut never leaves none at all."""
+    aside = None
+    if any((folder / name).exists() for name in (FILE_NAME, COPY_NAME)):
+        aside = next_aside(folder, "before-restore", FILE_NAME, COPY_NAME)
+        aside.mkdir(exist_ok=True)
+        _copy_journal(folder / FILE_NAME, aside)
+        sync(folder)
+    for name in (COPY_NAME, WAL_NAME, SHM_NAME):
+        (folder / name).unlink(missing_ok=True)
+    sync(folder)
+    places = {FILE_NAME: FILE_NAME, COPY_NAME: COPY_NAME, CONFIG_NAME: RESTORED_CONFIG}
+    config = folder / RESTORED_CONFIG if (staged / CONFIG_NAME).exists() else None
+    for name, place in places.items():
+        if (staged / name).exists():
+            with replacing(folder / place) as draft:
+                (staged / name).rename(draft)
+    return aside / FILE_NAME if aside else None, config
 
 
-def _copy_journal(journal: Path, folder: Path) -> None:
-    """After a power cut the latest turns are in the log, and not yet in the file."""
-    shutil.copyfile(journal, folder / FILE_NAME)
-    if (log := journal.with_name(f"{journal.name}-wal")).exists():
-        shutil.copyfile(log, folder / f"{FILE_NAME}-wal")
-
-
-def _move_in(file: Path, place: Path) -> None:
-    if os.geteuid() == 0:  # under sudo, the daemon's own user must still be able to write it
-        owner = place.parent.stat()
-        os.chown(file, owner.st_uid, owner.st_gid)
-    sync(file)
-    file.replace(place)
-    sync(place.parent)
+def _copy_journal(database: Path, folder: Path) -> None:
+    """Take the log and the second copy too, since either may hold turns that the file lacks."""
+    for name in (FILE_NAME, WAL_NAME, COPY_NAME):
+        source = database.with_name(name.replace(FILE_NAME, database.name))
+        if source.exists():
+            with replacing(folder / name) as draft:
+                shutil.copyfile(source, draft)

@@ -1,37 +1,33 @@
-"""The state folder: its lock, its owner, and changes to it that a power cut cannot tear."""
+"""The state folder: its lock, its owner, and the folders in it where old files are kept."""
 
 import fcntl
 import os
-import sqlite3
 import stat
-from contextlib import closing, suppress
+from contextlib import suppress
 from errno import EDQUOT, ENOSPC, EROFS
 from itertools import count
 from pathlib import Path
+from typing import Literal
 
-from pi_app.journal.format import FILE_NAME, JournalError
-
-DAMAGED = "damaged-"
-
-_MENDED = "after-"  # and the name of the folder that the damaged journal is to go to
-_DRAFT = "mending"
+from pi_app.journal.format import JournalError
+from pi_app.system.files import sync
 
 
 class BadFolder(JournalError):
-    pass
+    """The state folder cannot be made or opened."""
 
 
 def lock(folder: Path) -> int | None:
-    """SQLite would let a second writer in. None if the disk will not take a new folder yet."""
+    """Keep other writers out. Return None if the disk cannot take a new folder yet."""
     try:
-        make(folder)
+        _make(folder)
         handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:
         if error.errno in (ENOSPC, EDQUOT, EROFS):
             return None
         raise BadFolder(f"cannot use {folder} as the state folder: {error.strerror}") from None
     try:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)  # on the folder, so it needs no space
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)  # A lock file would need space.
     except BlockingIOError:
         os.close(handle)
         raise JournalError(
@@ -40,24 +36,16 @@ def lock(folder: Path) -> int | None:
     return handle
 
 
-def make(folder: Path) -> None:
-    """A new folder is not safe from a power cut until its parent has been synced."""
+def _make(folder: Path) -> None:
+    """Make a folder and sync its parent, without which a power cut could take it away."""
     if not folder.exists():
-        make(folder.parent)
+        _make(folder.parent)
         folder.mkdir(exist_ok=True)
         sync(folder.parent)
 
 
-def sync(path: Path) -> None:
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
-
-
 def hand_over(folder: Path) -> None:
-    """What root makes under sudo goes to the folder's owner, or the service could not write it."""
+    """Give what root made under sudo to the folder's owner, so that the service can write it."""
     with suppress(OSError):
         owner = folder.stat()
         if os.geteuid() != 0 or owner.st_uid == 0:
@@ -70,38 +58,25 @@ def hand_over(folder: Path) -> None:
                     os.chown(name, owner.st_uid, owner.st_gid, dir_fd=parent, follow_symlinks=False)
 
 
-def next_aside(folder: Path) -> Path:
-    """Where a damaged journal is to go."""
-    for mended in folder.glob(f"{_MENDED}{DAMAGED}*"):
-        return folder / mended.name.removeprefix(_MENDED)
-    places = (folder / f"{DAMAGED}{number}" for number in count(1))
-    return next(place for place in places if not place.exists())
-
-
-def swap_in(journal: sqlite3.Connection, folder: Path) -> None:
-    """Nothing is moved until its replacement is safe, under a name that says what is left to do."""
-    draft = folder / _DRAFT
+def file_size(path: Path) -> int:
+    """Return 0 for a file that is not there."""
     try:
-        draft.unlink(missing_ok=True)
-        with closing(sqlite3.connect(draft)) as file:
-            file.execute("PRAGMA journal_mode = OFF")
-            journal.backup(file)
-        sync(draft)
-        draft.replace(folder / f"{_MENDED}{next_aside(folder).name}")
-    finally:
-        draft.unlink(missing_ok=True)
-    sync(folder)
-    finish_swap(folder)
+        return path.stat().st_size
+    except OSError:
+        return 0
 
 
-def finish_swap(folder: Path) -> None:
-    for mended in list(folder.glob(f"{_MENDED}{DAMAGED}*")):
-        aside = folder / mended.name.removeprefix(_MENDED)
-        aside.mkdir(exist_ok=True)
-        for file in list(folder.glob(f"{FILE_NAME}*")):
-            if file.name.removeprefix(FILE_NAME) in ("", "-wal", "-shm", "-journal"):
-                file.rename(aside / file.name)
-        sync(aside)
-        sync(folder)
-        mended.rename(folder / FILE_NAME)
-        sync(folder)
+def next_aside(folder: Path, why: Literal["damaged", "before-restore"], *names: str) -> Path:
+    """Return the first numbered folder that holds none of these files."""
+    places = (folder / f"{why}-{number}" for number in count(1))
+    return next(place for place in places if not any((place / name).exists() for name in names))
+
+
+def set_aside(folder: Path, aside: Path, *names: str) -> None:
+    """Move those of the files that exist, each for good before the next."""
+    for name in names:
+        if (folder / name).exists():
+            aside.mkdir(exist_ok=True)
+            (folder / name).rename(aside / name)
+            sync(aside)
+            sync(folder)

@@ -1,92 +1,196 @@
-"""Opening the journal to play on. One that is damaged is set aside, and what is left is used."""
+"""Finding damage, and making a sound database in memory from both files. Nothing here writes.
 
-import logging
+The second copy has checksums and the database has none, so where they differ the copy is believed.
+The exception is a database that somebody has put there by hand, from another box or another past.
+"""
+
 import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from enum import Enum, auto
 from pathlib import Path
 
-from pi_app.gamelog.saved import SavedState
-from pi_app.journal.folder import next_aside
-from pi_app.journal.format import APPLICATION_ID, FILE_NAME, VERSION, Damaged, JournalError
-from pi_app.journal.mending import mend
-from pi_app.journal.pages import Pages
-from pi_app.journal.reader import reading, saved_in, saved_rows, select
-from pi_app.journal.stored import Stored
-from pi_app.journal.writer import Writer
-from pi_app.rules.refusal import count
+from msgspec import Struct
 
-# Above this, only what the saved needs is read at start-up, so that years of games cannot slow it.
+from pi_app.gamelog.entries import Entry, Finished, Named, OnTable, Row, Seated, Started
+from pi_app.gamelog.saved import SavedState
+from pi_app.journal import database as sql
+from pi_app.journal.database import BEFORE_ANY_ROW, aggregate, reading, rows_after
+from pi_app.journal.folder import file_size
+from pi_app.journal.format import BAD_ROW_ERRORS, FILE_NAME, WAL_NAME, Damaged, StoredRow
+from pi_app.journal.second_copy import SecondCopy
+
+# Start-up checks only the end of a larger database, so that years of games cannot slow it.
 QUICK_TO_READ = 1024**2
 
-log = logging.getLogger(__name__)
+_OUTCOMES = ("finished", "reopened", "abandoned", "withdrawn")
 
 
-def open_saved(writer: Writer, *, thorough: bool = False) -> tuple[SavedState, str | None]:
-    """The saved; and a sentence for the players, if the journal had to be mended."""
-    folder = writer.folder
-    try:
-        saved, rows = examine(folder, thorough=thorough)
-    except Damaged as damage:
-        aside = next_aside(folder)
-        with _pages(folder) as pages:
-            _refuse_newer(pages.header, folder)
-            mended = mend(pages.rows())
-        log.warning("%s. It goes to %s, and what can be read is recovered", damage, aside)
-        saved = saved_in(mended)
-        (games,) = mended.execute("SELECT count(DISTINCT game) FROM entries").fetchone()
-        writer.remember(sorted(saved_rows(mended)))
-        writer.replace_journal(mended)
-        return saved, (
-            f"The journal was damaged, and is kept in {aside.name}; "
-            f"{count(games, 'game')} could be read, so check the scores."
-        )
-    writer.remember(sorted(rows))
-    return saved, None
+class CopyFault(Enum):
+    DAMAGED = auto()
+    UNRELATED = auto()  # It is the copy of another database than the one beside it.
 
 
-def examine(folder: Path, *, thorough: bool) -> tuple[SavedState, list[Stored]]:
-    """The saved and its rows, or else `Damaged`. It changes nothing."""
-    with _pages(folder) as pages:
-        commits = pages.commits()
-    with reading(folder) as connection:
-        saved, rows = saved_in(connection), saved_rows(connection)
-        # SQLite takes a bad page in its log for a torn last write, and drops all that follows.
-        if sum(revision > saved.revision for revision in commits) > 1:
-            raise sqlite3.DatabaseError("its log breaks off early")
-        if not all(stored.is_sound for stored in rows) or not _knows_everyone(saved):
-            raise sqlite3.DatabaseError("a row of the game in play is altered or missing")
-        query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        if thorough or connection.execute(query).fetchone()[0] <= QUICK_TO_READ:
-            _read_everything(connection)
-    return saved, rows
+class Recovered(Struct, frozen=True):
+    database: sqlite3.Connection
+    complete: bool  # There was a second copy, and no row was missing from both files.
+    copy_fault: CopyFault | None
 
 
-def _knows_everyone(saved: SavedState) -> bool:
-    return all(
-        play.players[player.name] in saved.names
-        for play in saved.logs.values()
-        for player in play.game.players
-    )
+def examine(folder: Path, *, thorough: bool) -> tuple[SavedState, CopyFault | None]:
+    """Return the saved state and any fault of the second copy, or raise `Damaged`."""
+    copy = SecondCopy(folder)
+    last = copy.last_row()  # It is read first, so that a running box cannot put it ahead.
+    with reading(folder) as database:
+        size = file_size(folder / FILE_NAME)
+        if not size and file_size(folder / WAL_NAME):
+            raise sqlite3.DatabaseError("only its log is left")
+        thorough = thorough or size <= QUICK_TO_READ
+        fault = _compare(database, copy, last, whole=thorough)
+        if fault and not thorough:
+            return examine(folder, thorough=True)
+        if thorough:
+            _check_all(database, last.revision if last and not fault else BEFORE_ANY_ROW)
+        return _checked_state(database), fault
 
 
-def _read_everything(connection: sqlite3.Connection) -> None:
-    (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+def is_unrelated(database: sqlite3.Connection, copy: SecondCopy, last: StoredRow) -> bool:
+    """Return whether the latest revision that both files hold was written at different times."""
+    own = sql.last_row(database, "revision <= ?", last.revision)
+    if own is None or not own.is_valid:
+        return False
+    rows = [last] if own.revision == last.revision else copy.rows()
+    copied = next((row for row in rows if row.revision == own.revision), own)
+    return own.uptime != copied.uptime and own.wall_time != copied.wall_time
+
+
+def recover(folder: Path, *, renumber: bool = True) -> Recovered:
+    """Merge what can be read of both files. A running box needs its revisions left as they are."""
+    copy, merged = SecondCopy(folder), sql.in_memory()
+    last, unrelated = copy.last_row(), False
+    with suppress(Damaged), reading(folder) as database:
+        unrelated = last is not None and is_unrelated(database, copy, last)
+    sql.insert(merged, () if unrelated else copy.rows())
+    copied, top = aggregate(merged, "count(*)"), aggregate(merged, "max(revision)")
+    with suppress(Damaged), reading(folder) as database:
+        presses = sql.readable_presses(database, top if 0 < copied == top else BEFORE_ANY_ROW)
+        sql.insert(merged, (row for press in presses for row in press))
+    whole = not _has_gaps(merged) and _can_resume(merged)
+    fault = CopyFault.UNRELATED if unrelated else None
+    copy_is_unbroken = whole and last and copied == aggregate(merged, f"sum(revision <= {top})")
+    if file_size(copy.path) and not (unrelated or copy_is_unbroken):
+        fault = CopyFault.DAMAGED
+    if renumber and not whole:
+        with closing(merged):
+            merged = _salvage(merged)
+    return Recovered(merged, whole and copied > 0, fault)
+
+
+def _compare(
+    database: sqlite3.Connection, copy: SecondCopy, last: StoredRow | None, whole: bool
+) -> CopyFault | None:
+    """Raise if the database lacks a row of the copy. The copy may only be behind."""
+    if last is None:
+        return CopyFault.DAMAGED if file_size(copy.path) else None
+    if is_unrelated(database, copy, last):
+        return CopyFault.UNRELATED
+    fault, previous = None, None
+    stored = rows_after(database, BEFORE_ANY_ROW)
+    if whole:
+        previous = aggregate(database, "min(revision)") - 1
+    for copied in copy.rows(whole=whole):
+        if copied.revision - 1 != previous:
+            fault = None if previous is None else CopyFault.DAMAGED
+            stored = rows_after(database, copied.revision - 1)
+        if next(stored, None) != copied:
+            raise sqlite3.DatabaseError(f"row {copied.revision} is altered or missing")
+        if (previous := copied.revision) == last.revision:
+            break
+    return fault
+
+
+def _check_all(database: sqlite3.Connection, compared_up_to: int) -> None:
+    (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-    for stored in select(connection, ""):
-        if not stored.is_sound:
+    if _has_gaps(database):
+        raise sqlite3.DatabaseError("some rows are missing")
+    for stored in rows_after(database, compared_up_to):
+        if not stored.is_valid:
             raise sqlite3.DatabaseError(f"row {stored.revision} cannot be read")
 
 
-def _refuse_newer(header: bytes, folder: Path) -> None:
-    """Only the release that wrote it can tell what is worth keeping."""
-    if int.from_bytes(header[68:72]) == APPLICATION_ID and int.from_bytes(header[60:64]) > VERSION:
-        raise JournalError(
-            f"{folder / FILE_NAME} is damaged, and from a newer dicebox. Upgrade to mend it."
-        )
+def _checked_state(database: sqlite3.Connection) -> SavedState:
+    saved = sql.saved_in(database)
+    seats = (log.players[seat.name] for log in saved.logs.values() for seat in log.game.players)
+    if not saved.names.keys() >= set(seats):
+        raise ValueError("a player's name is missing")
+    return saved
 
 
-def _pages(folder: Path) -> Pages:
+def _can_resume(database: sqlite3.Connection) -> bool:
     try:
-        return Pages(folder / FILE_NAME)
-    except OSError as error:
-        raise JournalError(f"cannot read {error.filename}: {error.strerror}") from None
+        _checked_state(database)
+    except BAD_ROW_ERRORS:
+        return False
+    return True
+
+
+def _has_gaps(database: sqlite3.Connection) -> bool:
+    return bool(aggregate(database, "max(revision) - min(revision) + 1 - count(*)"))
+
+
+def _salvage(merged: sqlite3.Connection) -> sqlite3.Connection:
+    """Make what is left playable, and renumber it so that a later repair does not cut it again."""
+    database = sql.in_memory()
+    sql.insert(database, _renumbered(_cut_at_gaps(merged)))
+    while not _can_resume(database):
+        database.execute("DELETE FROM entries WHERE press = (SELECT max(press) FROM entries)")
+    return database
+
+
+def _cut_at_gaps(database: sqlite3.Connection) -> Iterator[StoredRow]:
+    """Stop each game at the first gap after its start, but keep its result. Supply lost names."""
+    started: set[int] = set()
+    unbroken: set[int] = set()
+    named: set[int] = set()
+    previous = 0
+    for stored in rows_after(database, BEFORE_ANY_ROW):
+        if stored.revision != previous + 1:
+            unbroken.clear()
+        previous, entry = stored.revision, stored.row.entry
+        for name, player in _players_in(entry).items():
+            if player not in named and not isinstance(entry, Named):
+                yield _with_entry(stored, Named(player, name))
+            named.add(player)
+        if isinstance(entry, Started):
+            started.add(entry.game)
+            unbroken.add(entry.game)
+        if isinstance(entry, OnTable):
+            if entry.showing in started:
+                behind = entry.behind if entry.behind in started else None
+                yield _with_entry(stored, OnTable(entry.showing, behind))
+        elif stored.game in unbroken or stored.game not in started or stored.kind in _OUTCOMES:
+            yield stored
+
+
+def _players_in(entry: Entry) -> dict[str, int]:
+    match entry:
+        case Started(players=players):
+            return players
+        case Named(player=player, name=name) | Seated(player=player, name=name):
+            return {name: player}
+        case Finished(state=state, feats=feats):
+            return {seat["name"]: f.player for seat, f in zip(state["players"], feats, strict=True)}
+    return {}
+
+
+def _with_entry(stored: StoredRow, entry: Entry) -> StoredRow:
+    return StoredRow.of(Row(stored.revision, stored.press, entry), *stored[5:])
+
+
+def _renumbered(rows: Iterable[StoredRow]) -> Iterator[StoredRow]:
+    first = 1
+    for press in sql.presses_in(rows):
+        yield from (row._replace(revision=n, press=first) for n, row in enumerate(press, first))
+        first += len(press)

@@ -1,4 +1,4 @@
-"""The journal's thread: presses never wait for the disk, and nothing is dropped."""
+"""The thread that saves presses, so that none waits for the disk and none is dropped."""
 
 import logging
 from collections.abc import Callable
@@ -17,15 +17,17 @@ log = logging.getLogger(__name__)
 
 
 class Unsaved(JournalError):
-    """The disk never came back."""
+    """The box stopped while the disk was still refusing some presses."""
 
 
 class Saver:
+    """Holds presses in memory until the disk has taken them. Leaving it makes one last attempt."""
+
     def __init__(self, writer: Writer, report: Callable[[Saved | SaveFailed], None]) -> None:
         self._writer, self._report = writer, report
         self._changed = Condition()
         self._waiting: list[Batch] = []
-        self._tried = 0  # how many of those waiting have had their try, and failed
+        self._failed = 0  # This many were waiting when the latest attempt failed.
         self._stopping = False
         self._thread = Thread(target=self._work, name="journal", daemon=True)
 
@@ -34,7 +36,6 @@ class Saver:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        """Has one last try."""
         with self._changed:
             self._stopping = True
             self._changed.notify_all()
@@ -44,43 +45,57 @@ class Saver:
             unsaved = Unsaved(f"{lost} could not be saved in {self._writer.folder}")
             if failure is None:
                 raise unsaved
-            log.warning("%s", unsaved)  # raising would hide why the box is stopping
+            log.warning("%s", unsaved)  # Raising it would hide why the box is stopping.
 
     def save(self, rows: tuple[Row, ...]) -> None:
         with self._changed:
             self._waiting.append(Batch.now(rows))
             self._changed.notify_all()
 
-    def wait_until_idle(self) -> None:
+    def wait_until_saved(self) -> None:
+        """Wait until each press is in the database, or has been tried and has failed."""
         with self._changed:
-            self._changed.wait_for(lambda: len(self._waiting) == self._tried)
+            self._changed.wait_for(lambda: len(self._waiting) == self._failed)
+
+    def wait_until_idle(self) -> None:
+        self.wait_until_saved()
+        self._writer.wait_for_copy()
 
     def _work(self) -> None:
         stopping = False
         while not stopping:
             with self._changed:
-                self._changed.wait_for(self._has_news, RETRY_S if self._waiting else None)
-                batches, stopping = list(self._waiting), self._stopping
-            saved = not batches or self._try(batches)
+                self._changed.wait_for(self._has_work, RETRY_S if self._waiting else None)
+                waiting, stopping = len(self._waiting), self._stopping
+            stored = self._store(waiting)
             with self._changed:
-                self._tried = 0 if saved else len(batches)
-                del self._waiting[: len(batches) if saved else 0]
+                self._failed = waiting - stored
+                del self._waiting[:stored]
                 self._changed.notify_all()
 
-    def _has_news(self) -> bool:
-        return self._stopping or len(self._waiting) > self._tried
+    def _has_work(self) -> bool:
+        return self._stopping or len(self._waiting) > self._failed
 
-    def _try(self, batches: list[Batch]) -> bool:
-        """Logs a fault once, and not for every retry, to spare the card."""
+    def _store(self, waiting: int) -> int:
+        """Return how many of the first presses were stored.
+
+        A disk that has failed gets one press, then two, then four. An attempt that fails again
+        therefore costs the same however many presses are held.
+        """
+        stored = 0
         try:
-            self._writer.append(batches)
-        except Exception as error:  # if this thread died, nothing would say "not saved"
-            if not self._tried:
+            while stored < waiting:
+                end = min(2 * stored + 1, waiting) if self._failed else waiting
+                self._writer.append(self._waiting[stored:end])
+                stored = end
+        except Exception as error:  # If this thread died, nothing would say "not saved".
+            if not self._failed:  # A line for each retry would wear the card.
                 message = "%s; playing on, and saving when it is possible"
                 log.warning(message, error, exc_info=not isinstance(error, JournalError))
             self._report(SaveFailed())
-            return False
-        if self._tried:
+            return stored
+        if self._failed:
             log.warning("saving again; nothing was lost")
-        self._report(Saved(batches[-1].rows[-1].revision))
-        return True
+        if stored:
+            self._report(Saved(self._waiting[stored - 1].rows[-1].revision))
+        return stored

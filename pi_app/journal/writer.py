@@ -1,27 +1,32 @@
-"""Adding to the journal, which one process at a time may do."""
+"""Adding to the journal and repairing it, which one process at a time may do."""
 
 import logging
 import os
 import sqlite3
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
 
 from pi_app.gamelog.entries import Row
-from pi_app.journal.folder import finish_swap, hand_over, lock, next_aside, swap_in
-from pi_app.journal.format import FILE_NAME, SCHEMA, Damaged, JournalError, encode, is_set_up
-from pi_app.journal.mending import mend_in_play
-from pi_app.journal.pages import PAGE, Pages
-from pi_app.journal.reader import reading, saved_rows
-from pi_app.journal.stored import PLACES, Stored, still_needed
+from pi_app.gamelog.saved import SavedState
+from pi_app.journal import database as sql
+from pi_app.journal.folder import file_size, hand_over, lock, next_aside, set_aside
+from pi_app.journal.format import COPY_NAME, FILE_NAME, WAL_NAME, Damaged, JournalError, StoredRow
+from pi_app.journal.recovery import CopyFault, examine, recover
+from pi_app.journal.second_copy import Copier, SecondCopy
+from pi_app.rules.refusal import count
 from pi_app.system.clock import clock_is_known
+from pi_app.system.files import replacing
 
 # Only WAL with FULL keeps every commit through a power cut. fullfsync is for macOS.
 PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "journal_mode = WAL")
+
+# The main file moves last, so that a repair which a power cut stops ends in the same folder.
+_DATABASE_FILES = [FILE_NAME + suffix for suffix in ("-wal", "-shm", "-journal", "")]
 
 log = logging.getLogger(__name__)
 
@@ -40,123 +45,119 @@ class Batch(Struct, frozen=True):
 
 
 class Writer:
-    """Holds the state folder's lock. The file is opened when needed, so a disk may come and go."""
+    """Holds the state folder's lock. Files are opened when needed, so a disk may come and go."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._path = folder, folder / FILE_NAME
         self._lock = lock(folder)
+        self._copier = Copier(folder)
         self._connection: sqlite3.Connection | None = None
-        self._run = self._revision = 0
-        self._sure: list[Stored] | None = None
-        self._mended: sqlite3.Connection | None = None  # waiting for the disk to take it
-        self._just_mended = False
-        with suppress(OSError):
-            finish_swap(folder)
+        self._run = 0
+        self._revision = 0  # The database is known to reach this far.
+        # These two are a repair that has yet to be written.
+        self._recovered: sqlite3.Connection | None = None
+        self._copy_fault: CopyFault | None = None
+        self._may_repair = True
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.disconnect()
-        if self._sure and self._revision and not self._mended:
+        self._copier.close()
+        if self._revision and (self.folder / WAL_NAME).exists():
+            # This makes the main file whole by itself, even if nothing was written in this run.
             with suppress(JournalError, sqlite3.Error, OSError):
-                self._read_back(self._sure)
-        if self._mended:
-            self._mended.close()
+                self._connect().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.disconnect()
+        if self._recovered:
+            self._recovered.close()
         hand_over(self.folder)
         if self._lock is not None:
             os.close(self._lock)
 
     @property
-    def awaits_disk(self) -> bool:
-        """A mended journal has yet to be written."""
-        return self._mended is not None
+    def repair_waits(self) -> bool:
+        """Return whether a full or read-only disk is holding up a repair."""
+        return bool(self._recovered or self._copy_fault)
 
-    def remember(self, rows: list[Stored]) -> None:
-        """With these rows, damage that is met in mid-game costs the game nothing."""
-        self._sure = rows
-
-    def replace_journal(self, mended: sqlite3.Connection) -> None:
-        """The damaged one is set aside now if the disk allows, or else before the next save."""
-        self._mended = mended
-        with suppress(sqlite3.Error, OSError):
-            self._swap()
-
-    def append(self, batches: list[Batch]) -> None:
-        """All of them or none, and on the disk before it returns."""
-        self._run = self._run or batches[0].rows[0].revision
-        rows = [
-            Stored(*encode(row), self._run, batch.uptime, batch.wall_time, batch.clock_known)
-            for batch in batches
-            for row in batch.rows
-        ]
+    def load(
+        self, *, thorough: bool = False, allow_loss: bool = True
+    ) -> tuple[SavedState, str | None]:
+        """Return the saved state, and a sentence for the players if a file had to be repaired."""
         try:
-            self._insert_or_mend(rows)
+            saved, self._copy_fault = examine(self.folder, thorough=thorough)
+            report = self._report_on_copy()
+        except Damaged as damage:
+            recovered = recover(self.folder)
+            if not (recovered.complete or allow_loss):
+                recovered.database.close()
+                raise
+            self._recovered, self._copy_fault = recovered.database, recovered.copy_fault
+            saved = sql.saved_in(recovered.database)
+            report = self._report_on_database(recovered.database, recovered.complete)
+            log.warning("%s. %s", damage, report)
+        self._revision = saved.revision
+        with suppress(sqlite3.Error, OSError):  # The next save tries again.
+            self._write_repair()
+            self._copier.follow()
+        return saved, report
+
+    def append(self, batches: Sequence[Batch]) -> None:
+        """Store all of the batches or none. They are on the disk when this returns."""
+        self._run = self._run or batches[0].rows[0].revision
+        try:
+            try:
+                self._insert(batches)
+            except sqlite3.DatabaseError as error:
+                # Its subclasses are for a disk that is full or gone.
+                if type(error) is not sqlite3.DatabaseError or not self._may_repair:
+                    raise
+                self._recover_in_play(error)
+                self._insert(batches)
         except (sqlite3.Error, OSError) as error:
             self.disconnect()
             raise JournalError(f"cannot save to {self._path}: {error}") from None
-        self._revision, self._just_mended = rows[-1].revision, False
-        if self._sure is not None:
-            self._sure += rows
-            if any(stored.game is None for stored in rows):
-                self._sure = still_needed(self._sure)
+        self._revision, self._may_repair = batches[-1].rows[-1].revision, True
+        self._copier.follow(self._encoded(batches))
+
+    def wait_for_copy(self) -> None:
+        self._copier.wait_until_idle()
 
     def disconnect(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
 
-    def _insert_or_mend(self, rows: list[Stored]) -> None:
-        try:
-            self._insert(rows)
-        except sqlite3.DatabaseError as error:
-            # Subclasses are for a disk that is full or gone. And a card that spoils each new
-            # journal at once must not be filled with them.
-            if type(error) is not sqlite3.DatabaseError or self._sure is None or self._just_mended:
-                raise
-            self._mend(self._sure, rows[0].revision - 1, error)
-            self._insert(rows)
+    def _encoded(self, batches: Sequence[Batch]) -> Iterator[StoredRow]:
+        for batch in batches:
+            times = batch.uptime, batch.wall_time, int(batch.clock_known)
+            yield from (StoredRow.of(row, self._run, *times) for row in batch.rows)
 
-    def _mend(self, sure: list[Stored], revision: int, why: object) -> None:
-        log.warning("%s is damaged (%s): see %s", self._path, why, next_aside(self.folder))
-        # Before disconnecting, which would copy a damaged log over sound pages.
-        with Pages(self._path) as pages:
-            self._mended = mend_in_play(pages.rows(), sure, revision)
-        self._sure, self._just_mended = sorted(saved_rows(self._mended)), True
-        self.disconnect()
-
-    def _read_back(self, sure: list[Stored]) -> None:
-        """SQLite's cache can hide damage until the next start, when the game has left memory."""
-        with suppress(Damaged), reading(self.folder) as connection:
-            if set(saved_rows(connection)).issuperset(still_needed(sure)):
-                return
-        self._mend(sure, self._revision, "the game in play does not read back")
-        self._swap()
-
-    def _insert(self, rows: list[Stored]) -> None:
-        connection = self._connection or self._connect()
-        connection.execute("BEGIN IMMEDIATE")
-        # A commit that reported failure may have gone through, so a retry skips what is there.
-        connection.executemany(f"INSERT OR IGNORE INTO entries VALUES {PLACES}", rows)
-        connection.execute("COMMIT")
+    def _insert(self, batches: Sequence[Batch]) -> None:
+        sql.insert(self._connect(), self._encoded(batches))
 
     def _connect(self) -> sqlite3.Connection:
-        self._lock_at_last()
-        self._swap()
-        connection = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
-        self._connection = connection
-        set_up = is_set_up(connection, self._path)
-        if self._sure and not set_up:
-            raise sqlite3.DatabaseError("it has been emptied")
-        for pragma in (f"page_size = {PAGE}", *PRAGMAS):
-            connection.execute(f"PRAGMA {pragma}")
+        if self._connection and self._path.exists():
+            return self._connection
+        self.disconnect()
+        self._lock_if_unlocked()
+        self._write_repair()
+        if self._revision and not file_size(self._path):
+            raise sqlite3.DatabaseError("it has gone")
+        database = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
+        self._connection = database
+        set_up = sql.is_set_up(database, self._path)
+        if self._revision > (sql.aggregate(database, "max(revision)") if set_up else 0):
+            raise sqlite3.DatabaseError("its latest rows are missing")
+        for pragma in PRAGMAS:
+            database.execute(f"PRAGMA {pragma}")
         if not set_up:
-            connection.executescript(";".join(("BEGIN IMMEDIATE", *SCHEMA, "COMMIT")))
+            sql.set_up(database)
         hand_over(self.folder)
-        return connection
+        return database
 
-    def _lock_at_last(self) -> None:
-        """For a folder that the disk was too full, or read-only, to take at the start."""
+    def _lock_if_unlocked(self) -> None:
+        """Make and lock a folder that the disk was too full, or read-only, to take at the start."""
         if self._lock is None:
             if self._path.exists():
                 raise JournalError(f"another dicebox has begun a journal in {self.folder}")
@@ -164,8 +165,57 @@ class Writer:
         if self._lock is None:
             raise JournalError(f"cannot make {self.folder}: the disk is full or read-only")
 
-    def _swap(self) -> None:
-        if self._mended:
-            swap_in(self._mended, self.folder)
-            self._mended.close()
-            self._mended = None
+    def _recover_in_play(self, error: Exception) -> None:
+        log.warning("%s is damaged (%s), and is made again from its copy", self._path, error)
+        self._may_repair = False  # A card that spoils each new file must not be filled with them.
+        self.wait_for_copy()
+        recovered = recover(self.folder, renumber=False)
+        self.disconnect()
+        self._recovered, self._copy_fault = recovered.database, recovered.copy_fault
+        self._revision = sql.aggregate(recovered.database, "max(revision)")
+
+    def _write_repair(self) -> None:
+        """Move no file of the database until the second copy holds every recovered row."""
+        if self._recovered is None:
+            self._set_copy_aside()
+            return
+        with replacing(self._path) as draft:
+            with closing(sqlite3.connect(draft)) as file:
+                file.execute("PRAGMA journal_mode = OFF")
+                self._recovered.backup(file)
+            self._set_copy_aside()
+            copy = SecondCopy(self.folder)
+            copy.append(sql.presses_in(sql.rows_after(self._recovered, copy.last_revision())))
+            set_aside(self.folder, self._aside_for_database(), *_DATABASE_FILES)
+        self._recovered.close()
+        self._recovered = None
+
+    def _set_copy_aside(self) -> None:
+        if self._copy_fault:
+            set_aside(self.folder, self._aside_for_copy(), COPY_NAME)
+            self._copy_fault = None
+
+    def _aside_for_copy(self) -> Path:
+        if self._copy_fault is CopyFault.UNRELATED:
+            return next_aside(self.folder, "before-restore", COPY_NAME, FILE_NAME)
+        return next_aside(self.folder, "damaged", COPY_NAME)
+
+    def _aside_for_database(self) -> Path:
+        return next_aside(self.folder, "damaged", FILE_NAME, *self._database_files())
+
+    def _database_files(self) -> list[str]:
+        return [name for name in _DATABASE_FILES if (self.folder / name).exists()]
+
+    def _report_on_copy(self) -> str | None:
+        if self._copy_fault is not CopyFault.DAMAGED:
+            return None
+        aside = self._aside_for_copy().name
+        report = f"The journal's second copy was damaged, and is kept in {aside}. Nothing is lost."
+        log.warning("%s", report)
+        return report
+
+    def _report_on_database(self, recovered: sqlite3.Connection, complete: bool) -> str:
+        fate = f"damaged, and is kept in {self._aside_for_database().name}"
+        games = count(sql.aggregate(recovered, "count(DISTINCT game)"), "game")
+        how = "came back from its second copy" if complete else "could be read, so check the scores"
+        return f"The journal was {fate if self._database_files() else 'missing'}; {games} {how}."

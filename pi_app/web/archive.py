@@ -3,20 +3,18 @@
 import asyncio
 import io
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO, Any
 
 from pi_app.gamelog.log import GameLog
 from pi_app.history import formats
 from pi_app.history.coin import Coin
-from pi_app.history.history import History
 from pi_app.history.ledger import Ledger
-from pi_app.history.nights import Night
-from pi_app.history.results import Result
-from pi_app.journal import history
+from pi_app.history.nights import GameResult, Night
+from pi_app.history.records import History
+from pi_app.journal import queries
 from pi_app.journal.backup import write_backup
 from pi_app.journal.format import JournalError
-from pi_app.journal.reader import load_log
+from pi_app.journal.queries import load_log
 from pi_app.system.worker import Worker
 from pi_app.web.json_api import HttpError
 
@@ -35,14 +33,14 @@ class Archive:
     async def wait_for(self, revision: int) -> bool:
         """Wait up to a second for a revision to be saved, and return whether it was."""
         for _ in range(20):
-            if await self._worker.run(lambda: history.last_revision(self._folder)) >= revision:
+            if await self._worker.run(lambda: queries.last_revision(self._folder)) >= revision:
                 return True
             await asyncio.sleep(0.05)
         return False
 
     async def tonight(self) -> dict[str, Any]:
         def read() -> dict[str, Any]:
-            edition, ledger = self._edition(), history.tonight(self._folder)
+            edition, ledger = self._edition(), queries.tonight(self._folder)
             return {"edition": edition, "games": ledger.games} | self._ledger(ledger)
 
         return await self._worker.run(read)
@@ -71,7 +69,7 @@ class Archive:
             if not 1 <= night <= len(nights):
                 raise HttpError(404, f"there is no night {night}")
             games = [game for game in nights[night - 1].games if not before or game < before]
-            results = history.load_results(self._folder, games[-GAMES_A_PAGE:])
+            results = queries.load_results(self._folder, games[-GAMES_A_PAGE:])
             return list(map(_game, results.values()))
 
         return await self._worker.run(read)
@@ -89,23 +87,23 @@ class Archive:
         # Without the byte order mark, Excel misreads any name that is not ASCII.
         match name:
             case "history.json":
-                return io.BytesIO(history.history_json(self._folder))
+                return io.BytesIO(queries.history_json(self._folder))
             case "history.csv":
-                return io.BytesIO(history.history_csv(self._folder).encode("utf-8-sig"))
+                return io.BytesIO(queries.history_csv(self._folder).encode("utf-8-sig"))
             case "records.csv":
                 return io.BytesIO(formats.records_csv(self._history().careers).encode("utf-8-sig"))
-        file = TemporaryFile()  # noqa: SIM115 - The caller closes it.
+        file = io.BytesIO()
         write_backup(self._folder, file)
         file.seek(0)
         return file
 
     def _edition(self) -> int:
-        return history.last_revision(self._folder, "finished", "reopened", "named")
+        return queries.last_revision(self._folder, "finished", "reopened", "named")
 
     def _history(self) -> History:
         edition = self._edition()
         if self._summed is None or self._summed[0] != edition:
-            self._summed = edition, history.load_history(self._folder)
+            self._summed = edition, queries.load_history(self._folder)
         return self._summed[1]
 
     def _night(self, number: int, night: Night) -> dict[str, Any]:
@@ -119,7 +117,7 @@ class Archive:
         }
 
 
-def _game(result: Result) -> dict[str, Any]:
+def _game(result: GameResult) -> dict[str, Any]:
     players = [
         {"name": seat.name, "score": seat.score, "won": seat.won, "left": seat.left}
         for seat in result.seats

@@ -43,7 +43,7 @@ async def time_presses(box, meter, script, rest_s=0):
     def settle():
         """The disk is waited for only where the box itself would wait."""
         if daemon.state.frame_waits:
-            daemon._saver.wait_until_idle()
+            daemon._saver.wait_until_saved()
             daemon._wake()
         daemon.wait_for_frame()
 

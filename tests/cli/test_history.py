@@ -2,7 +2,9 @@ import csv
 import io
 import json
 import os
+import resource
 import shutil
+import signal
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -11,8 +13,10 @@ import pytest
 from click.testing import CliRunner
 
 from pi_app.cli import backup, history, restore
+from pi_app.journal.backup import write_backup
+from pi_app.journal.database import reading
 from pi_app.journal.format import FILE_NAME
-from pi_app.journal.reader import load_saved, reading
+from pi_app.journal.queries import load_saved
 from pi_app.rules.state import state_of
 from tests.history.scribe import Scribe
 
@@ -119,6 +123,36 @@ def test_a_backup_overwrites_nothing_and_leaves_no_empty_file(played, saved, tmp
     assert saved.read_bytes() == before
     assert "nothing to back up" in call(backup, tmp_path / "new", tmp_path / "none.zip").stderr
     assert not (tmp_path / "none.zip").exists()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+def test_a_hang_up_leaves_no_half_of_a_backup(played, tmp_path, monkeypatch, ending):
+    def interrupted(folder, output, settings):
+        output.write(b"PK")
+        assert not (tmp_path / "out/saved.zip").exists()
+        signal.raise_signal(ending)
+
+    (tmp_path / "out").mkdir()
+    monkeypatch.setattr(backup, "write_backup", interrupted)
+    assert call(backup, played, tmp_path / "out/saved.zip").exit_code == 1
+    assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_a_backup_in_the_daemons_own_process_leaves_it_its_locks(played, dicebox):
+    with Scribe(played) as box:
+        box.start("East, North")
+        write_backup(played, io.BytesIO())
+        dicebox("backup", "--state-dir", played)
+        box.act("add 70")
+        assert rows(played)[-1][0] == box.saved.revision
+
+
+def test_a_full_destination_is_blamed_and_not_the_journal(played, dicebox):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    refused = dicebox("backup", "saved.zip", "--state-dir", played, preexec_fn=limit)
+    assert "cannot write saved.zip: File too large" in refused.stderr
 
 
 def test_what_restore_sets_aside_can_be_restored_even_after_a_power_cut(

@@ -13,12 +13,12 @@ from click.testing import CliRunner
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from pi_app.cli import main, options, run
-from pi_app.config.fallback import LAST_GOOD
+from pi_app.config.file import LAST_GOOD
 from pi_app.config.settings import Display
 from pi_app.daemon import Daemon, Ending
 from pi_app.devices import pi
 from pi_app.journal.format import FILE_NAME
-from pi_app.journal.reader import load_saved
+from pi_app.journal.queries import load_saved
 from pi_app.journal.writer import Writer
 from pi_app.sim.controllers import model_for
 from tests.devices.test_pi import fake_pi

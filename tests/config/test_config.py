@@ -29,7 +29,7 @@ def test_a_clean_file():
     assert config.displays[0].place == "I2C1 address 0x3D"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_however_it_was_saved(encoding, line_end):
     saved = CLEAN.replace("\n", line_end).encode(encoding)
@@ -43,6 +43,11 @@ def test_however_it_was_saved(encoding, line_end):
         ('["Nörth", "East’s"]', '"Nörth, East’s"'),
         ('["Nörth", "East’s"]', "Nörth, East’s  # us"),
         ('["Nörth", "East’s"]', "[Nörth, East’s]"),
+        ('["Nörth", "East’s"]', "['Nörth', East’s]"),
+        ('["Nörth", "East’s"]', '[Nörth, "East’s"]'),
+        ('["Nörth", "East’s"]', "[‘Nörth’, ‘East’s’]"),
+        ('["Nörth", "East’s"]', '"Nörth", "East’s"'),
+        ('["Nörth", "East’s"]', "[\n  Nörth,  # first\n  “East’s”,\n]"),
         ("true", "Yes"),
         ("true", "True"),
         ("first_tap_jumps", "First-Tap-Jumps"),
@@ -90,6 +95,9 @@ def test_however_it_was_typed(clean, typed):
         ("[rules]; target = 0x" + "f" * 5000, ["rules.target must be"]),
         ('state_dir = "a\\u0000"', ["state_dir cannot hold a NUL"]),
         ("named_rules = []", ["is not a setting"]),
+        ("players = ['North, East]", ["line 1"]),
+        ("players = ['North' 'East', Red]", ["line 1"]),
+        ("players = [North,; East]; [rules", ["line 3"]),
         ("[rules", ["line 1, '[rules'"]),
         ("a = " + "[" * 5000, ["not TOML"]),
     ],
@@ -99,6 +107,14 @@ def test_a_mistake_names_the_key_what_is_allowed_and_a_spelling(text, words):
     with pytest.raises(Refused) as refusal:
         read_config(text.replace("; ", "\n").encode())
     assert [word for word in words if word not in str(refusal.value)] == [], refusal.value
+
+
+@pytest.mark.parametrize(
+    "faces", ["[5, 6, 13,\n 19, 26, 21]", "[\n5, 6, 13,  # low\n19, 26, 21\n]"]
+)
+def test_a_valid_setting_over_several_lines_survives_a_slip_elsewhere(faces):
+    config = read_config(f"[buttons]\nfaces = {faces}\n[[displays]]\ndriver = sh1106".encode())
+    assert (config.buttons.faces, config.displays[0].driver) == ((5, 6, 13, 19, 26, 21), "sh1106")
 
 
 def test_a_missing_file_is_named(tmp_path):

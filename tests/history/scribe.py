@@ -4,7 +4,7 @@ from datetime import datetime
 from random import Random
 
 from pi_app.gamelog import commands
-from pi_app.journal.reader import load_saved
+from pi_app.journal.queries import load_saved
 from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.notation import read_action
 

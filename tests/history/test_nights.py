@@ -4,7 +4,7 @@ import pytest
 
 from pi_app.gamelog import commands
 from pi_app.history.ledger import Ledger, Payment
-from pi_app.journal.history import load_history, tonight
+from pi_app.journal.queries import load_history, tonight
 from pi_app.journal.writer import Batch
 from pi_app.rules.sheet import read_sheet
 from tests.history.scribe import FIRST_WINS, HOUR, SATURDAY_EVENING, Scribe

@@ -1,9 +1,12 @@
 """The daemon on a real file system that fills up or is read-only: a tmpfs that only it can see."""
 
+import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,8 +14,8 @@ import pytest
 from click.testing import CliRunner
 
 from pi_app.cli import main
-from pi_app.journal.format import FILE_NAME
-from pi_app.journal.reader import load_saved
+from pi_app.journal.format import COPY_NAME, FILE_NAME
+from pi_app.journal.queries import load_saved
 from pi_app.rules.state import state_of
 from tests.conftest import DICEBOX
 
@@ -29,7 +32,7 @@ class Disk:
 
     def do(self, command):
         shell = ["sh", "-c", f'cd "$0" && {command}', self._folder]
-        subprocess.run([*self._enter, *shell], check=True, capture_output=True)
+        return subprocess.run([*self._enter, *shell], check=True, capture_output=True).stdout
 
     @contextmanager
     def box(self, *options):
@@ -95,6 +98,19 @@ def test_it_starts_on_such_a_disk_after_a_power_cut_and_catches_up(disk, tmp_pat
     assert disk.saved(tmp_path / "copy") == shown
 
 
+@pytest.mark.parametrize("fault", [FILL, READ_ONLY])
+def test_a_backup_needs_no_space_on_such_a_disk_or_any_other(disk, tmp_path, fault):
+    with disk.box("--players", "North,East") as play:
+        shown = play(TURN)
+        disk.do("mkdir cut; cp state/*3 state/*-wal cut")
+    disk.do(fault)
+    # With a file size limit of nothing, no temporary file can be written anywhere.
+    zipped = disk.do(f"ulimit -f 0; {shlex.join(DICEBOX)} backup - --state-dir cut")
+    zipfile.ZipFile(io.BytesIO(zipped)).extractall(tmp_path / "out")
+    assert state_of(load_saved(tmp_path / "out").game) == shown
+    assert (disk.state.parent / "cut" / f"{FILE_NAME}-wal").stat().st_size
+
+
 def test_a_first_start_on_a_read_only_disk_makes_its_folder_when_it_can(disk, tmp_path):
     disk.do(READ_ONLY)
     with disk.box("--players", "North,East") as play:
@@ -106,13 +122,15 @@ def test_a_first_start_on_a_read_only_disk_makes_its_folder_when_it_can(disk, tm
 def test_a_damaged_journal_on_a_full_disk_stays_put_until_there_is_room(disk, tmp_path):
     arguments = ["import", "-", "--state-dir", str(tmp_path / "made")]
     CliRunner().invoke(main, arguments, input="players North, East\nadd 70\nhold")
+    copy = (tmp_path / "made" / COPY_NAME).read_bytes()
     damaged = b"spoilt" + (tmp_path / "made" / FILE_NAME).read_bytes()[6:]
     disk.state.mkdir()
     (disk.state / FILE_NAME).write_bytes(damaged)
+    (disk.state / COPY_NAME).write_bytes(copy)
     disk.do(FILL)
     with disk.box() as play:
         assert scores(play(f"tap keep\n{TURN}")) == ([70, 100], False)
-        assert [file.name for file in disk.state.glob("[!m]*")] == [FILE_NAME]
+        assert sorted(file.name for file in disk.state.glob("[!.]*")) == [FILE_NAME, COPY_NAME]
         disk.do(EMPTY)
     assert (disk.state / "damaged-1" / FILE_NAME).read_bytes() == damaged
     assert scores(disk.saved(tmp_path / "copy")) == ([70, 100], True)
@@ -131,4 +149,4 @@ def test_what_root_makes_in_the_services_folder_is_the_services(tmp_path):
         assert CliRunner().invoke(main, arguments, input="players A, B").exit_code == 0
         made = [path for path in folder.rglob("*") if path.name not in ("soft", "hard")]
         assert {(path.stat().st_uid, path.stat().st_gid) for path in made} == {(1234, 5678)}
-    assert (len(made), outside.stat().st_uid) == (3, 0)
+    assert (len(made), outside.stat().st_uid) == (5, 0)

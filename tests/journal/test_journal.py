@@ -2,13 +2,16 @@ import sqlite3
 from contextlib import closing
 from queue import SimpleQueue
 from random import Random
+from threading import Event
 
 import pytest
 
 from pi_app.box.events import Saved, SaveFailed
-from pi_app.journal.format import FILE_NAME, JournalError
-from pi_app.journal.reader import load_log, load_saved
+from pi_app.journal import database
+from pi_app.journal.format import COPY_NAME, FILE_NAME, JournalError
+from pi_app.journal.queries import load_log, load_saved
 from pi_app.journal.saver import Saver
+from pi_app.journal.second_copy import SecondCopy
 from pi_app.journal.writer import Batch, Writer
 from tests.box.test_guards import mash
 from tests.seat import FULL, Seat
@@ -35,7 +38,7 @@ def essentials(saved):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_whatever_was_pressed_the_book_resumes_as_it_was(tmp_path, seed):
+def test_whatever_was_pressed_the_game_resumes_as_it_was(tmp_path, seed):
     seat, saved = Seat("rule target 100; players A, B, C", FULL), 0
     with Writer(tmp_path) as writer:
         for number, _ in enumerate(mash(seat, Random(seed), 400)):
@@ -63,7 +66,7 @@ def test_a_second_process_may_read_but_not_write(tmp_path, dicebox):
 def test_reading_a_closed_journal_makes_no_files(tmp_path):
     store(tmp_path, Seat(WON).rows)
     assert load_log(tmp_path).game.over
-    assert [file.name for file in tmp_path.iterdir()] == [FILE_NAME]
+    assert sorted(file.name for file in tmp_path.iterdir()) == [FILE_NAME, COPY_NAME]
 
 
 def test_a_rematch_that_was_undone_is_not_the_latest_game(tmp_path):
@@ -97,3 +100,34 @@ def test_a_full_disk_loses_nothing_and_is_caught_up_with(tmp_path):
         saver.save(tuple(seat.tap("keep " * 200).rows[start:]))
         assert reports.get(timeout=10) == SaveFailed()
     assert load_saved(tmp_path).game.turn.points == 1000
+
+
+def test_on_a_failing_disk_a_press_costs_the_same_however_many_are_held(tmp_path, monkeypatch):
+    seat, encoded, insert = Seat(), [], database.insert
+
+    def refuse(_, rows):
+        encoded.extend(rows)
+        raise sqlite3.OperationalError("database or disk is full")
+
+    with Writer(tmp_path) as writer, Saver(writer, lambda _: None) as saver:
+        saver.save(tuple(seat.rows))
+        saver.wait_until_idle()
+        monkeypatch.setattr(database, "insert", refuse)
+        for _ in range(40):
+            saver.save((seat.tap("keep").rows[-1],))
+            saver.wait_until_idle()
+        assert 40 <= len(encoded) < 80  # Encoding all that are held each time would make it 820.
+        monkeypatch.setattr(database, "insert", insert)
+    assert load_saved(tmp_path).game.turn.points == 200
+
+
+def test_a_save_does_not_wait_for_the_second_copy(tmp_path, monkeypatch):
+    seat, reports, disk_moves, append = Seat(), SimpleQueue(), Event(), SecondCopy.append
+    monkeypatch.setattr(SecondCopy, "append", lambda *call: disk_moves.wait(30) and append(*call))
+    with Writer(tmp_path) as writer, Saver(writer, reports.put) as saver:
+        for rows in (tuple(seat.rows), (seat.tap("keep").rows[-1],)):
+            saver.save(rows)
+            assert reports.get(timeout=10) == Saved(rows[-1].revision)
+        assert not (tmp_path / COPY_NAME).exists()
+        disk_moves.set()
+    assert SecondCopy(tmp_path).last_revision() == seat.rows[-1].revision

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from pi_app.journal.reader import load_saved
+from pi_app.journal.format import COPY_NAME, FILE_NAME, WAL_NAME
+from pi_app.journal.queries import load_saved
+from pi_app.journal.writer import Writer
 from pi_app.rules.state import state_of
 
 pytestmark = pytest.mark.skipif(
@@ -64,6 +66,16 @@ def test_a_cut_in_the_middle_of_play_keeps_whole_presses(library, tmp_path, turn
 
 
 @pytest.mark.parametrize("level", ["OFF", "NORMAL"])
-def test_without_full_syncing_the_same_cut_loses_turns(library, tmp_path, level):
+def test_without_full_syncing_the_database_loses_turns(library, tmp_path, level):
     shown, game = cut_power(library, tmp_path, 7, prelude=WEAKENED.format(level=level))
-    assert state_of(game) != shown
+    assert state_of(game) == shown  # The second copy has them.
+    (tmp_path / "disk" / COPY_NAME).unlink()
+    assert state_of(load_saved(tmp_path / "disk").game) != shown
+
+
+@pytest.mark.parametrize("lost", [FILE_NAME, WAL_NAME, COPY_NAME])
+def test_a_cut_and_the_loss_of_any_one_file_cost_no_turn(library, tmp_path, lost):
+    shown, _ = cut_power(library, tmp_path, 5)
+    (tmp_path / "disk" / lost).unlink()
+    with Writer(tmp_path / "disk") as writer:
+        assert state_of(writer.load()[0].game) == shown

@@ -9,7 +9,7 @@ import termios
 import pytest
 from PIL import Image
 
-from pi_app.journal.reader import load_saved
+from pi_app.journal.queries import load_saved
 from pi_app.sim.terminal import as_text, parts
 from tests.conftest import DICEBOX
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pi_app.box.panel import Timing
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
-from pi_app.journal.reader import load_saved
+from pi_app.journal.queries import load_saved
 from pi_app.journal.writer import Writer
 from pi_app.rules.house import HouseRules
 from pi_app.screens.paint import paint

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from pi_app.config.settings import Config, TowerSettings
-from pi_app.journal.reader import load_saved
+from pi_app.journal.queries import load_saved
 from pi_app.rules.names import RALPH
 from pi_app.rules.refusal import Refused
 from pi_app.sim.simulator import simulated
