@@ -84,6 +84,13 @@ class SelfTest(Struct, frozen=True):
     """The builder wants to test the buttons and displays."""
 
 
+class HotspotSwitched(Struct, frozen=True):
+    """The box's own Wi-Fi is now on, with this code to join it, or with None, off."""
+
+    code: PairingCode | None
+    failure: str = ""
+
+
 PageEvent = PairingCode | Ledger | Reminder | Trouble | SelfTest  # Each opens a menu page.
 Input = (
     Edge
@@ -95,6 +102,7 @@ Input = (
     | Advised
     | Requested
     | PageServed
+    | HotspotSwitched
     | PageEvent
 )
 
@@ -125,6 +133,8 @@ class Command(Enum):
 
     INVITE = auto()
     UNPAIR = auto()
+    START_HOTSPOT = auto()
+    STOP_HOTSPOT = auto()
     COUNT_TONIGHT = auto()
     SHUT_DOWN = auto()
 

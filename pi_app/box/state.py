@@ -19,7 +19,7 @@ from pi_app.odds.advice import Advice
 from pi_app.rules.game import Game
 from pi_app.rules.scoring import Faces
 from pi_app.tower.receiver import Receiver
-from pi_app.view.model import Line, News, Notice, PageView
+from pi_app.view.model import Line, News, Notice, PageView, PairingCode
 
 Transition = Callable[["BoxState"], "BoxState"]
 
@@ -104,6 +104,7 @@ class BoxState(Struct, frozen=True):
     tower: Receiver = Receiver()
     ralph: PendingAdvice | None = None
     served: PageServed | None = None
+    hotspot: PairingCode | None = None  # This is how to join the box's own Wi-Fi, while it is on.
     troubles: tuple[Trouble, ...] = ()
     reminder: Reminder | None = None
     turns_tonight: int = 0  # The buttons are taught until a few turns have ended.

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pi_app.box import events, keymap, ralph, throws
 from pi_app.box.events import Effect, Input
-from pi_app.box.menus import advice, main, self_test, widgets
+from pi_app.box.menus import advice, main, pairing, self_test, widgets
 from pi_app.box.panel import Panel
 from pi_app.box.play import commit
 from pi_app.box.remote import take_request
@@ -67,6 +67,8 @@ def _take(box: BoxState, event: Input) -> BoxState:
             return take_request(box, event)
         case events.PageServed():
             return replace(box, served=event)
+        case events.HotspotSwitched():
+            return pairing.take_hotspot(box, event)
         case _:
             return _open_page(box, event)
 

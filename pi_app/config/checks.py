@@ -29,7 +29,19 @@ def pins_in_use(config: Config) -> dict[int, str]:
             raise Refused(
                 f"{owners[pin]} and {owner} are both on GPIO{pin}; each needs its own pin"
             )
+    # A display on I2C may have no reset wire, so it gives way to any other use of that pin.
+    for display in config.displays:
+        if display.reset_pin:
+            owners.setdefault(display.reset_pin, "displays.reset")
     return owners
+
+
+def boot_lamp(config: Config) -> int | None:
+    """Return the pin for the firmware to light: the HOLD lamp's, or else the reference build's.
+
+    A pin with another use is never chosen, because a switch there would short it to ground.
+    """
+    return config.lamps.hold or (None if 4 in pins_in_use(config) else 4)
 
 
 def _claims(config: Config) -> Iterator[tuple[int, str]]:
@@ -52,7 +64,7 @@ def _display_claims(display: Display) -> Iterator[tuple[int, str]]:
     elif display.port == 1:
         yield from ((pin, f"I2C1 {use}") for pin, use in _I2C1_PINS.items())
     for key, pin in (("dc", display.dc_pin), ("reset", display.reset_pin)):
-        if pin is not None:
+        if pin is not None and display.on_spi:
             yield pin, f"displays.{key}"
 
 

@@ -6,6 +6,8 @@ family also needs an encoder in `devices/encoders.py` and a model in `sim/contro
 
 from msgspec import Struct
 
+_DISPLAY_OFF, _CHARGE_PUMP_ON, _ALL_PIXELS_OFF = b"\xae", b"\x8d\x14", b"\xa4"
+
 
 class Driver(Struct, frozen=True):
     luma: str  # The class of luma's that sets the controller up, as module:name.
@@ -14,13 +16,25 @@ class Driver(Struct, frozen=True):
     has_i2c: bool = True
     has_control_pins: bool = True  # On SPI it needs a data/command wire and a reset wire.
     spi_khz: int = 8000
+    resets_on_i2c: bool = False  # Its usual modules have a reset wire on I2C too.
+    # These commands are left out of luma's set-up. It is repeated on a lit panel at every repaint,
+    # so nothing in it may blank the picture.
+    omit: tuple[bytes, ...] = (_DISPLAY_OFF,)
 
 
 DRIVERS = {
     "ssd1306": Driver("luma.oled.device:ssd1306", "ssd1306", ("128x64", "128x32")),
-    "ssd1309": Driver("luma.oled.device:ssd1309", "ssd1306", ("128x64",)),
+    "ssd1309": Driver(
+        "luma.oled.device:ssd1309",
+        "ssd1306",
+        ("128x64",),
+        resets_on_i2c=True,
+        omit=(_DISPLAY_OFF, _CHARGE_PUMP_ON),  # It has no charge pump, and no such command.
+    ),
     "sh1106": Driver("luma.oled.device:sh1106", "sh1106", ("128x64",)),
-    "ssd1322": Driver("luma.oled.device:ssd1322", "ssd1322", ("256x64",), has_i2c=False),
+    "ssd1322": Driver(
+        "luma.oled.device:ssd1322", "ssd1322", ("256x64",), has_i2c=False, omit=(_ALL_PIXELS_OFF,)
+    ),
     "max7219": Driver(
         "luma.led_matrix.device:max7219",
         "max7219",

@@ -12,6 +12,8 @@ from pi_app.rules.house import HouseRules
 
 Pin = Annotated[int, Meta(ge=2, le=27, description="a GPIO number from 2 to 27")]
 Bedtime = Annotated[int, Meta(ge=0, le=23, description="an hour from 0 to 23")]
+_USUAL_RESET = 25
+
 if TYPE_CHECKING:
     DriverName = str
 else:
@@ -31,6 +33,7 @@ class KnobSettings(Struct, frozen=True):
     a: Pin
     b: Pin
     push: Pin | None = None
+    clicks_per_cycle: Literal[1, 2] = 1
 
 
 class BuzzerSettings(Struct, frozen=True):
@@ -51,7 +54,8 @@ class Display(Struct, frozen=True):
     address: Annotated[int, Meta(ge=0x3C, le=0x3D, description="0x3C or 0x3D")] = 0x3C
     chip_select: Literal[0, 1] = 0
     dc: Pin = 24
-    reset: Pin = 25
+    reset: Pin | None = None
+    spi_khz: Literal[500, 1000, 2000, 4000, 8000, 16000] | None = None
     rotation: Literal[0, 90, 180, 270] = 0
     brightness: Annotated[int, Meta(ge=1, le=100)] = 100
     role: Literal["board", "standings"] = "board"
@@ -72,7 +76,9 @@ class Display(Struct, frozen=True):
 
     @property
     def reset_pin(self) -> int | None:
-        return self.reset if self.on_spi and self.kind.has_control_pins else None
+        kind = self.kind
+        usual = _USUAL_RESET if self.on_spi or kind.resets_on_i2c else None
+        return (self.reset or usual) if kind.has_control_pins else None
 
     @property
     def pixels(self) -> tuple[int, int]:

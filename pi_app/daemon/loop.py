@@ -28,6 +28,7 @@ from pi_app.daemon import bedtime
 from pi_app.daemon.web_bridge import WebBridge
 from pi_app.devices.displays import Displays
 from pi_app.devices.hardware import Hardware
+from pi_app.devices.hotspot import Hotspot
 from pi_app.devices.pins import Buzzer, Controls, Lamps
 from pi_app.devices.tower_port import TowerPort
 from pi_app.gamelog import commands
@@ -78,6 +79,7 @@ class Daemon:
             self._tower = parts.enter_context(
                 closing(TowerPort(config.tower, hardware.tower, self.post, clock.now))
             )
+            self._hotspot = parts.enter_context(closing(Hotspot(hardware.radio, self.post)))
             self._jobs = parts.enter_context(closing(Worker("daemon jobs")))
             parts.callback(self._jobs.wait_until_idle)
             self._ralph = Adviser(state_dir, self._advised)
@@ -119,7 +121,7 @@ class Daemon:
         """Block until the queue, the journal, Ralph and the displays have nothing left to do."""
         while True:
             self._wake()
-            for part in (self._saver, self._jobs, self._ralph, self._displays):
+            for part in (self._saver, self._jobs, self._hotspot, self._ralph, self._displays):
                 part.wait_until_idle()
             if self._inputs.empty() or self.ended.done():
                 return
@@ -195,6 +197,8 @@ class Daemon:
                 self.phones.answer_when_shown(effect)
             case Command.INVITE:
                 self.phones.invite()
+            case Command.START_HOTSPOT | Command.STOP_HOTSPOT:
+                self._hotspot.switch(on=effect is Command.START_HOTSPOT)
             case Command.UNPAIR:
                 self.phones.unpair_all()
             case Command.COUNT_TONIGHT:

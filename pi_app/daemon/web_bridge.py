@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pi_app.web.service import WebService
 
 _PAIRING = TextView("Pair a phone", "The code is on the box itself.", (("KEEP", "OK"),))
+_JOINING = TextView("Own Wi-Fi", "The password is on the box itself.", (("KEEP", "pair"),))
 
 log = logging.getLogger(__name__)
 
@@ -72,8 +73,8 @@ class WebBridge:
             self.started = worker.submit(lambda: self._start(state_dir, host, after))
 
     def show(self, box: BoxState, view: View, picture: Sprite) -> None:
-        if isinstance(view.main, PairingCode):  # Only those who can see the box may pair.
-            view = replace(view, main=_PAIRING)
+        if isinstance(view.main, PairingCode):  # Only those who can see the box may pair or join.
+            view = replace(view, main=_JOINING if view.main.wifi else _PAIRING)
             picture = paint(view, picture.size, view.since).image
         self.snapshot = Snapshot(box.saved, view, picture, box.advice)
         while self._answered:

@@ -16,8 +16,6 @@ from PIL import Image
 from pi_app.config.settings import Display
 from pi_app.devices.hardware import DisplayPort
 
-_DISPLAY_OFF = 0xAE
-
 Memory = list[bytes]  # One entry for each page.
 _Run = tuple[int, int, int]
 
@@ -25,17 +23,20 @@ _Run = tuple[int, int, int]
 class _RecordingPort:
     """The port that luma is given. It records luma's set-up, until a real port is connected."""
 
-    def __init__(self) -> None:
+    def __init__(self, omit: tuple[bytes, ...]) -> None:
+        self._omit = omit
         self.port: DisplayPort | None = None
         self.recorded: list[Callable[[], None]] = []
 
     def command(self, *command: int) -> None:
         if self.port:
             self.port.command(*command)
-        else:
-            # The set-up is repeated on a lit panel, which would flicker if it were switched off.
-            skip = command[0] == _DISPLAY_OFF
-            self.recorded.append(partial(self.command, *command[skip:]))
+            return
+        kept = bytes(command)
+        for omitted in self._omit:
+            kept = kept.replace(omitted, b"")
+        if kept:
+            self.recorded.append(partial(self.command, *kept))
 
     def data(self, data: Sequence[int]) -> None:
         if self.port:
@@ -51,7 +52,10 @@ class Encoder:
     """luma never frees a device that it has built, so this builds one and keeps it for good."""
 
     def __init__(self, display: Display) -> None:
-        self._relay, self._driver = _RecordingPort(), resolve_name(display.kind.luma)
+        self._relay, self._driver = (
+            _RecordingPort(display.kind.omit),
+            resolve_name(display.kind.luma),
+        )
         self.width, self.height = display.pixels
         set_up_only = dict.fromkeys(("clear", "contrast", "show"), lambda *_: None)
         self.luma = type(self._driver.__name__, (self._driver,), set_up_only)(

@@ -33,10 +33,19 @@ class TowerSerial(Protocol):
     def close(self) -> None: ...
 
 
+class AccessPoint(Protocol):
+    def network(self) -> tuple[str, str] | None:
+        """Return the name and password of the box's own Wi-Fi, or None while it is off."""
+
+    def switch(self, on: bool) -> None:
+        """Wait until the network is up or down, or raise HardwareError."""
+
+
 PortOpener = Callable[[Display], DisplayPort]
 
 
 class Hardware(Struct, frozen=True):
     pins: PinFactory
     open_port: PortOpener
+    radio: AccessPoint
     tower: TowerSerial | None = None  # With None, the box looks for a real port.

@@ -14,6 +14,7 @@ class MockPins:
         self.lamps = {button: self.factory.pin(pin) for button, pin in config.lamp_pins.items()}
         knob = config.knob
         self.knob = [self.factory.pin(pin) for pin in (knob.a, knob.b)] if knob else []
+        self._half_cycles_per_click = 2 // knob.clicks_per_cycle if knob else 0
         self.buzzer = self.factory.pin(config.buzzer.pin) if config.buzzer else None
 
     def set(self, button: Button, down: bool) -> None:
@@ -23,8 +24,8 @@ class MockPins:
 
     def click(self, clockwise: bool) -> None:
         first, second = self.knob if clockwise else reversed(self.knob)
-        for drive in (first.drive_low, second.drive_low, first.drive_high, second.drive_high):
-            drive()
+        for pin in (first, second) * self._half_cycles_per_click:
+            (pin.drive_low if pin.state else pin.drive_high)()
         self._trim_history()
 
     def lit(self) -> list[Button]:

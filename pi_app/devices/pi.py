@@ -11,8 +11,10 @@ from typing import Any
 from gpiozero import DigitalOutputDevice
 from luma.core.interface import serial
 
+from pi_app.config.checks import pins_in_use
 from pi_app.config.settings import Config, Display
 from pi_app.devices.hardware import DisplayPort, Hardware, HardwareError, PinFactory
+from pi_app.devices.hotspot import SystemdAccessPoint
 from pi_app.devices.pins import claiming
 
 ROOT = Path("/")
@@ -50,8 +52,8 @@ def open_pi(config: Config) -> Iterator[Hardware]:
         # lgpio makes a FIFO wherever it is imported, and two processes in one folder clash.
         stack.enter_context(chdir(stack.enter_context(TemporaryDirectory(prefix="dicebox-"))))
         pins = stack.enter_context(closing(_pin_factory(chip)))
-        buses = stack.enter_context(closing(Buses(pins, config.displays)))
-        yield Hardware(pins, buses.open_port)
+        buses = stack.enter_context(closing(Buses(pins, config)))
+        yield Hardware(pins, buses.open_port, SystemdAccessPoint())
 
 
 class Buses:
@@ -59,10 +61,10 @@ class Buses:
 
     LOW, HIGH, OUT = 0, 1, 0
 
-    def __init__(self, pins: PinFactory, displays: tuple[Display, ...]) -> None:
-        resets = {pin for display in displays if (pin := display.reset_pin)}
+    def __init__(self, pins: PinFactory, config: Config) -> None:
+        resets = {pin for pin, use in pins_in_use(config).items() if use == "displays.reset"}
         self._outputs: dict[int, Any] = {}
-        for pin in resets | {pin for display in displays if (pin := display.dc_pin)}:
+        for pin in resets | {pin for display in config.displays if (pin := display.dc_pin)}:
             with claiming(pin, "a display"):
                 self._outputs[pin] = DigitalOutputDevice(pin, pin_factory=pins)
         # The reset is pulsed here and not as each port opens, since displays may share the wire.
@@ -78,7 +80,7 @@ class Buses:
         else:
             port = serial.spi(
                 device=display.chip_select,
-                bus_speed_hz=1000 * display.kind.spi_khz,
+                bus_speed_hz=1000 * (display.spi_khz or display.kind.spi_khz),
                 gpio=self,
                 gpio_DC=display.dc_pin,
                 gpio_RST=None,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from gpiozero import LED, DigitalInputDevice, PWMOutputDevice, RotaryEncoder
+from gpiozero import LED, DigitalInputDevice, PWMOutputDevice
 
 from pi_app.box.events import Edge, Sound, Turned
 from pi_app.buttons.button import Button
@@ -41,27 +41,64 @@ class Controls:
                     # gpiozero's Button would keep a thread polling for long presses.
                     device = DigitalInputDevice(pin, pull_up=True, pin_factory=pins)
                 self._buttons[button] = stack.enter_context(device)
-                device.when_activated = self._posting(Edge(button, down=True))
-                device.when_deactivated = self._posting(Edge(button, down=False))
+                device.when_activated = _guarded(post, Edge(button, down=True))
+                device.when_deactivated = _guarded(post, Edge(button, down=False))
             if knob := config.knob:
-                with claiming(knob.a, f"the knob, or its GPIO{knob.b}"):
-                    encoder = RotaryEncoder(knob.a, knob.b, max_steps=0, pin_factory=pins)
-                stack.enter_context(encoder)
-                encoder.when_rotated_clockwise = self._posting(Turned(1))
-                encoder.when_rotated_counter_clockwise = self._posting(Turned(-1))
+                wires = []
+                for pin in (knob.a, knob.b):
+                    with claiming(pin, "the knob"):
+                        wire = DigitalInputDevice(pin, pull_up=True, pin_factory=pins)
+                    wires.append(stack.enter_context(wire))
+                self._follow_knob(wires, knob.clicks_per_cycle)
             self.close = stack.pop_all().close
 
     def down(self) -> list[Button]:
         return [button for button, device in self._buttons.items() if device.is_active]
 
-    def _posting(self, event: Edge | Turned) -> Callable[[], None]:
-        def post() -> None:
-            try:
-                self._post(event)
-            except Exception:  # One that escaped would silence every button for good.
-                log.exception("lost %s", event)
+    def _follow_knob(self, wires: list[Any], clicks_per_cycle: int) -> None:
+        decoder = _KnobDecoder([wire.is_active for wire in wires], clicks_per_cycle)
 
-        return post
+        def changed(wire: int, closed: bool) -> None:
+            if clicks := decoder.feed(wire, closed):
+                self._post(Turned(clicks))
+
+        for number, wire in enumerate(wires):
+            wire.when_activated = _guarded(changed, number, True)
+            wire.when_deactivated = _guarded(changed, number, False)
+
+
+class _KnobDecoder:
+    """Counts an encoder's clicks. gpiozero's RotaryEncoder knows only one click to a cycle.
+
+    A cycle is four edges: A closes, B closes, A opens, B opens. An edge that bounces back cancels
+    itself, so the count is read only where the knob rests: with both switches open or, if it has
+    two clicks to a cycle, with both closed too.
+    """
+
+    def __init__(self, closed: list[bool], clicks_per_cycle: int) -> None:
+        self._closed, self._edges, self._edges_per_click = closed, 0, 4 // clicks_per_cycle
+
+    def feed(self, wire: int, closed: bool) -> int:
+        """Return 1 for a click clockwise, -1 for one the other way, and otherwise 0."""
+        if self._closed[wire] == closed:
+            return 0
+        self._closed[wire] = closed
+        a, b = self._closed
+        self._edges += 1 if (a != b) == (wire == 0) else -1
+        if a != b or (a and self._edges_per_click == 4):
+            return 0
+        edges, self._edges = self._edges, 0
+        return int(edges / self._edges_per_click)
+
+
+def _guarded(action: Callable[..., None], *arguments: object) -> Callable[[], None]:
+    def call() -> None:
+        try:
+            action(*arguments)
+        except Exception:  # One that escaped would silence every button for good.
+            log.exception("lost the edge %s", arguments)
+
+    return call
 
 
 class Lamps:
@@ -102,7 +139,7 @@ class Buzzer:
         if config.buzzer:
             # TonalBuzzer's range stops far below the pitch at which a piezo is loud.
             with claiming(config.buzzer.pin, "the buzzer"):
-                self._output = PWMOutputDevice(config.buzzer.pin, pin_factory=pins)
+                self._output = PWMOutputDevice(config.buzzer.pin, frequency=None, pin_factory=pins)
 
     def play(self, sound: Sound, now: int) -> None:
         """Start a tune, cutting short any that is playing."""
@@ -116,8 +153,8 @@ class Buzzer:
         due = [hertz for start, hertz in self._notes if start <= now]
         if due and self._output:
             del self._notes[: len(due)]
-            if due[-1]:
-                self._output.frequency = due[-1]
+            # With a frequency, lgpio wakes for every period even while the output stays low.
+            self._output.frequency = due[-1] or None
             self._output.value = 0.5 if due[-1] else 0
         return self._notes[0][0] if self._notes else None
 

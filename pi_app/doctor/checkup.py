@@ -14,7 +14,7 @@ from pi_app.doctor.finding import INSTALL, Finding, fault, ok, unknown, warning
 
 _LOW_NOW, _LOW_EARLIER = 1 << 0, 1 << 16
 _BETTER_SUPPLY = "use a stronger supply, or a shorter and thicker lead; see hardware/power.md"
-
+_SETUP_ERROR = "/boot/firmware/dicebox-error.txt"
 _FIRST_FREE_PORT = 1024
 
 
@@ -32,12 +32,13 @@ def check_up(config: Config, folder: Path, *, for_service: bool) -> Iterator[Fin
     if model := pi.board_model():
         yield ok("board", model)
         yield _service(running)
+        yield from _card_setup()
         yield from wiring.libraries(config)
         yield from wiring.gpio(config, running)
         yield from wiring.buses(config, running)
         yield from _tower(config.tower)
         yield _page(config.web, running)
-        yield _power()
+        yield _power(model)
     else:
         yield unknown("board", "this is not a Raspberry Pi, so it has no parts; try: dicebox sim")
     yield storage.disk(folder, host.service_uid() if for_service else None)
@@ -53,8 +54,15 @@ def _service(running: host.RunningDaemon | None) -> Finding:
     return warning("service", "not running", fix)
 
 
-def _power() -> Finding:
+def _card_setup() -> Iterator[Finding]:
+    if failure := host.text_of(_SETUP_ERROR):
+        yield warning("card", failure.partition(". ")[0], f"{_SETUP_ERROR} has the reason")
+
+
+def _power(model: str) -> Finding:
     flags = _throttled()
+    if not flags and "Zero" in model:
+        return unknown("power", "a Pi Zero cannot detect under-voltage; suspect it if it restarts")
     if flags is None:
         return unknown("power", "the firmware does not say whether the voltage has been low")
     if flags & _LOW_NOW:

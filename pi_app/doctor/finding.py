@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-INSTALL = "in the project's folder, run: sudo systemd/install.sh"
+INSTALL = "run dicebox card again, or in the project's folder, run: sudo systemd/install.sh"
 
 
 class Verdict(StrEnum):

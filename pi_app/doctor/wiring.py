@@ -64,6 +64,10 @@ def _pins(device: str, config: Config, running: host.RunningDaemon | None) -> It
         if by == host.LGPIO:
             by, fix = "another program", "stop that program"
         yield fault("pins", f"GPIO{pin}, for {pins[pin]}, is held by {by}", fix)
+    for pin in {each.reset for each in config.displays if each.reset and each.reset_pin}:
+        if (use := pins_in_use(config)[pin]) != "displays.reset":
+            text = f"GPIO{pin} is for {use}, so the display on I2C gets no reset"
+            yield warning("pins", text, "give reset a free pin, or delete it if there is no wire")
     if not taken:
         yield ok("pins", f"{count(len(pins), 'pin')}, which nothing else holds")
 

@@ -18,6 +18,7 @@ class ControllerModel:
         self.display = display
         self.width, self.height = display.pixels
         self.bytes = self.transfers = 0
+        self.blankings = 0  # This counts the commands that took the picture off a lit panel.
         self.plugged_in = True
         self.power_up()
 
@@ -47,6 +48,13 @@ class ControllerModel:
 
     def _data(self, data: Sequence[int]) -> None:
         raise NotImplementedError
+
+    def _switch(self, on: bool) -> None:
+        self._note_blanking(not on)
+        self.on = on
+
+    def _note_blanking(self, hides_the_picture: bool) -> None:
+        self.blankings += self.on and hides_the_picture
 
     def _count(self, transfer: Sequence[int]) -> None:
         if not self.plugged_in:
@@ -90,9 +98,12 @@ class Sh1106Model(ControllerModel):
     def _obey(self, command: list[int]) -> None:
         match command:
             case [0x81, level]:
+                self._note_blanking(level == 0)
                 self.contrast = level
+            case [0xA5] | [0x8D, 0x10] | [0xAD, 0x8A]:  # Every pixel is lit, or the supply is off.
+                self._note_blanking(True)
             case [0xAE | 0xAF as code]:
-                self.on = code == 0xAF
+                self._switch(code == 0xAF)
             case [0xA6 | 0xA7 as code]:
                 self.inverse = code == 0xA7
             case [0xA0 | 0xA1 as code]:
@@ -153,8 +164,11 @@ class Ssd1322Model(ControllerModel):
         self.memory = bytearray(b"\xf0" * self.STRIDE * 128)
         self.columns, self.rows = (0, 119), (0, 127)
         self._code = self._written = 0
+        self._mode = 0xA6
 
     def pixels(self) -> Image.Image:
+        if self._mode in (0xA4, 0xA5):
+            return Image.new("1", (self.width, self.height), 255 * (self._mode == 0xA5))
         shown = bytes(self.memory[self.FIRST_BYTE :])
         grey = Image.frombytes("L", (self.width, self.height), shown, "raw", "L;4", self.STRIDE)
         return grey.convert("1", dither=Image.Dither.NONE)
@@ -162,7 +176,10 @@ class Ssd1322Model(ControllerModel):
     def _command(self, command: Sequence[int]) -> None:
         self._code, self._written = command[-1], 0
         if self._code in (0xAE, 0xAF):
-            self.on = self._code == 0xAF
+            self._switch(self._code == 0xAF)
+        elif 0xA4 <= self._code <= 0xA7:  # These are all off, all on, normal and inverse.
+            self._note_blanking(self._code != 0xA6)
+            self._mode = self._code
 
     def _data(self, data: Sequence[int]) -> None:
         if self._code == 0x15:
@@ -170,6 +187,7 @@ class Ssd1322Model(ControllerModel):
         elif self._code == 0x75:
             self.rows = data[0], data[1]
         elif self._code == 0xC1:
+            self._note_blanking(data[0] == 0)
             self.contrast = data[0]
         elif self._code == 0x5C:
             across = 2 * (self.columns[1] - self.columns[0] + 1)
@@ -214,7 +232,8 @@ class Max7219Model(ControllerModel):
         words = list(zip(data[::2], data[1::2], strict=True))
         for registers, (address, value) in zip(self.memory, reversed(words), strict=True):
             registers[address & 0x0F] = value
-        self.on = all(registers[0x0C] & 1 for registers in self.memory)
+        self._note_blanking(any(registers[0x0F] & 1 for registers in self.memory))
+        self._switch(all(registers[0x0C] & 1 for registers in self.memory))
         self.contrast = (self.memory[0][0x0A] & 0x0F) << 4
 
 

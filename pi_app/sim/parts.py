@@ -1,4 +1,4 @@
-"""A clock and a tower for the simulator."""
+"""A clock, a Wi-Fi radio and a tower for the simulator."""
 
 import asyncio
 from collections.abc import Callable
@@ -38,6 +38,19 @@ class SimulatedClock:
                 self._now = goal
                 if goal == end:
                     return
+
+
+class SimulatedAccessPoint:
+    """It lets the menu be tried, and never touches this computer's Wi-Fi."""
+
+    def __init__(self) -> None:
+        self._on = False
+
+    def network(self) -> tuple[str, str] | None:
+        return ("dicebox-demo", "notforreal") if self._on else None
+
+    def switch(self, on: bool) -> None:
+        self._on = on
 
 
 class SimulatedTower:

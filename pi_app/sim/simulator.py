@@ -27,7 +27,7 @@ from pi_app.rules.game import Game
 from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import Faces
 from pi_app.sim.controllers import ControllerModel, model_for
-from pi_app.sim.parts import SimulatedClock, SimulatedTower
+from pi_app.sim.parts import SimulatedAccessPoint, SimulatedClock, SimulatedTower
 from pi_app.system.clock import Clock
 from pi_app.tower.sender import HEARTBEAT_MS
 
@@ -115,7 +115,7 @@ def open_box(
     chips = {display: model_for(display) for display in config.displays}
     real_port = config.tower.port and not isinstance(clock, SimulatedClock)
     tower = SimulatedTower(clock.now) if config.tower.enabled and not real_port else None
-    hardware = Hardware(pins.factory, chips.__getitem__, tower)
+    hardware = Hardware(pins.factory, chips.__getitem__, SimulatedAccessPoint(), tower)
     with Daemon(config, state_dir, hardware, clock, players, host) as daemon:
         box = SimulatedBox(daemon, clock, pins, tuple(chips.values()), tower)
         if isinstance(clock, SimulatedClock):

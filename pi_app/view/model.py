@@ -128,6 +128,7 @@ class PairingCode(Struct, frozen=True):
     code: str  # digits
     address: str  # to be typed, such as 192.168.1.20:8080
     qr: tuple[tuple[bool, ...], ...]  # true where dark; no margin; at most 29 modules across
+    wifi: bool = False  # Then `address` is the name of a network, and `code` is its password.
 
 
 PageView = ListView | EntryView | SheetView | TextView | PatternView | PairingCode

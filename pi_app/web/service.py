@@ -26,6 +26,7 @@ from pi_app.web.server import HttpServer
 
 _STATIC = Path(__file__).with_name("static")
 _LARGEST_QR = 3  # This version is 29 modules across, so each gets two pixels of a display's 64.
+_HOTSPOT_ADDRESS = "10.42.0.1"  # Phones that join it cannot be sent to an Ethernet address.
 _SIOCGIFADDR = 0x8915
 
 
@@ -91,9 +92,10 @@ def _pairing_link(address: str, code: str) -> str:
 def _own_address() -> str:
     """Choose among the interfaces, since a box that is its own hotspot has no default route."""
 
-    def unlikeliness(interface: tuple[str, str]) -> tuple[bool, bool]:
+    def unlikeliness(interface: tuple[str, str]) -> tuple[bool, ...]:
         name, address = interface
-        return address.startswith("169.254."), not name.startswith(("wl", "eth", "en"))
+        usual = name.startswith(("wl", "eth", "en"))
+        return address != _HOTSPOT_ADDRESS, address.startswith("169.254."), not usual
 
     reachable = [found for found in _interfaces() if not found[1].startswith("127.")]
     return min(reachable, key=unlikeliness)[1] if reachable else f"{short_host_name()}.local"

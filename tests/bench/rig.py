@@ -13,7 +13,7 @@ from pi_app.daemon import Daemon
 from pi_app.devices.hardware import Hardware
 from pi_app.devices.mock_pins import MockPins
 from pi_app.sim.demo import PLAYERS, play_demo
-from pi_app.sim.parts import SimulatedClock
+from pi_app.sim.parts import SimulatedAccessPoint, SimulatedClock
 from pi_app.sim.simulator import SimulatedBox, open_box, simulated
 
 BUS_HZ = 400_000
@@ -56,7 +56,7 @@ def scratch():
 @contextmanager
 def metered_box(config, folder, clock, players=PLAYERS, host=None):
     pins, meter = MockPins(config), Meter()
-    hardware = Hardware(pins.factory, lambda _: meter)
+    hardware = Hardware(pins.factory, lambda _: meter, SimulatedAccessPoint())
     with Daemon(config, folder, hardware, clock, players, host) as daemon:
         daemon.drain()
         yield SimulatedBox(daemon, clock, pins, ()), meter

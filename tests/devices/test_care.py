@@ -96,11 +96,13 @@ def test_a_matrix_alone_sets_up_and_plays_a_whole_game(tmp_path):
 def test_the_buzzer_plays_a_refusal_and_falls_silent_and_hold_lights(tmp_path):
     async def play(box):
         pin, heard = box.pins.buzzer, []
+        assert pin.frequency is None
         await box.press(Button.HOLD, rest=10)
         for _, length in (*TUNES[Sound.REFUSED], (0, 0)):
             heard.append(pin.frequency if pin.state else 0)
             await box.clock.sleep(length)
         assert (heard, box.pins.lit()) == ([330, 0, 330, 0], [])
+        assert pin.frequency is None  # Otherwise lgpio goes on timing the silence.
         await do(box, "turn 13")
         return box.pins.lit()
 

@@ -103,3 +103,30 @@ def test_one_pixel_costs_a_few_bytes_and_none_costs_nothing(driver, cost):
     for _ in range(2):
         sender.show(DisplayUpdate(image, 160))
     assert chip.bytes - before == cost
+
+
+@pytest.mark.parametrize("display", DISPLAYS, ids=name)
+def test_a_repaint_never_blanks_the_panel(display):
+    chip, (image,) = model_for(display), frames(display.pixels, 0, count=1)
+    sender = DisplayDevice(display, lambda _: chip)
+    for _ in range(3):
+        sender.show(DisplayUpdate(image, 160, repaint=True))
+    assert (chip.blankings, chip.picture().tobytes()) == (0, image.tobytes())
+    sender.show(DisplayUpdate(image, None))
+    assert chip.blankings == 1
+
+
+@pytest.mark.parametrize("driver", [driver for driver in DRIVERS if driver != "max7219"])
+def test_the_models_notice_that_lumas_whole_set_up_would(driver):
+    chip = model_for(display := Display(driver))
+    for _ in range(2):
+        stock(display, chip)
+    assert chip.blankings == 1
+
+
+@pytest.mark.parametrize(("driver", "has_one"), [("ssd1306", True), ("ssd1309", False)])
+def test_only_a_controller_with_a_charge_pump_is_told_to_start_it(driver, has_one):
+    chip, sent = model_for(display := Display(driver)), []
+    chip.command = lambda *command: sent.extend(command)
+    DisplayDevice(display, lambda _: chip).show(DisplayUpdate(Image.new("1", (128, 64)), 160))
+    assert (0x8D in sent, 0x14 in sent) == (has_one, has_one)

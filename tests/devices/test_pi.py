@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from pi_app.buttons.button import Button
-from pi_app.config.settings import Config, Display
+from pi_app.config.file import read_config
+from pi_app.config.settings import Config, Display, KnobSettings
 from pi_app.devices import pi
 from pi_app.devices.displays import DisplayDevice, DisplayUpdate
 from pi_app.devices.hardware import HardwareError
@@ -65,7 +66,7 @@ def test_an_oled_on_i2c_through_lumas_own_port(monkeypatch):
         i2c_rdwr=lambda message: write(message.addr, *message),
     )
     monkeypatch.setattr("smbus2.SMBus", {1: bus}.get)
-    buses = pi.Buses(MockPins(Config()).factory, (display,))
+    buses = pi.Buses(MockPins(Config()).factory, Config(displays=(display,)))
     DisplayDevice(display, buses.open_port).show(DisplayUpdate(checkerboard((128, 64)), 100))
     assert (chip.picture().tobytes(), addresses) == (checkerboard((128, 64)).tobytes(), {0x3D})
 
@@ -84,7 +85,7 @@ def test_two_displays_share_spi_without_rpi_gpio(monkeypatch, second):
 
     monkeypatch.setitem(sys.modules, "spidev", SimpleNamespace(SpiDev=SpiDev))
     monkeypatch.setitem(sys.modules, "RPi", None)
-    buses = pi.Buses(pins, displays)
+    buses = pi.Buses(pins, Config(displays=displays))
     for display, chip in zip(displays, chips, strict=True):
         DisplayDevice(display, buses.open_port).show(
             DisplayUpdate(checkerboard(display.pixels), 100)
@@ -100,3 +101,57 @@ def test_a_callback_that_fails_does_not_silence_the_buttons():
         pins.set(Button.KEEP, down)
     controls.close()
     assert [edge.down for edge in heard] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("settings", "pulsed"),
+    [
+        ("[[displays]]\ndriver = 'ssd1309'", [25]),
+        ("[[displays]]\nreset = 6", [6]),
+        ("[[displays]]\ndriver = 'ssd1306'", []),
+        ("[buttons]\nralph = 25\n[[displays]]\ndriver = 'ssd1309'\nreset = 25", []),
+    ],
+)
+def test_an_oled_on_i2c_is_reset_unless_its_pin_has_another_use(settings, pulsed):
+    pins = MockPins(Config()).factory
+    buses = pi.Buses(pins, read_config(settings.encode()))
+    levels = {pin: [change.state for change in pins.pin(pin).states] for pin in (6, 25)}
+    buses.close()
+    assert [pin for pin, seen in levels.items() if seen == [0, 1]] == pulsed
+
+
+@pytest.mark.parametrize(
+    ("driver", "khz", "hertz"),
+    [("ssd1309", None, 8_000_000), ("max7219", None, 1_000_000)]
+    + [("ssd1309", khz, 1000 * khz) for khz in (500, 1000, 2000, 4000, 16000)],
+)
+def test_the_speed_of_spi_can_be_set(monkeypatch, driver, khz, hertz):
+    spi, display = SimpleNamespace(open=lambda *_: None), Display(driver, bus="spi", spi_khz=khz)
+    monkeypatch.setitem(sys.modules, "spidev", SimpleNamespace(SpiDev=lambda: spi))
+    pi.Buses(MockPins(Config()).factory, Config(displays=(display,))).open_port(display)
+    assert spi.max_speed_hz == hertz
+
+
+@pytest.mark.parametrize(
+    ("clicks_per_cycle", "edges", "turned"),
+    [
+        (1, "abab", [1]),
+        (1, "baba", [-1]),
+        (1, "ab", []),
+        (1, "abba", []),
+        (1, "aaabbbaaabbb", [1]),
+        (2, "ab", [1]),
+        (2, "abab", [1, 1]),
+        (2, "abba", [1, -1]),
+        (2, "bbbaaa", [-1]),
+        (2, "aa", []),
+    ],
+)
+def test_the_knob_counts_each_click_once_through_bounce(clicks_per_cycle, edges, turned):
+    config = Config(knob=KnobSettings(16, 20, clicks_per_cycle=clicks_per_cycle))
+    pins, events = MockPins(config), []
+    controls = Controls(config, pins.factory, events.append)
+    for pin in (pins.knob["ab".index(wire)] for wire in edges):
+        (pin.drive_low if pin.state else pin.drive_high)()
+    controls.close()
+    assert [event.clicks for event in events] == turned

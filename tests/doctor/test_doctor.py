@@ -120,6 +120,24 @@ def test_a_sound_box_in_play_has_no_faults_and_nothing_is_touched(box):
     assert {path: path.stat().st_mtime_ns for path in box.root.rglob("*")} == before
 
 
+@pytest.mark.parametrize(
+    ("model", "line"),
+    [("Zero 2 W", "-- power a Pi Zero cannot detect"), ("4 Model B", "ok power no under-voltage")],
+)
+def test_only_a_board_that_can_detect_under_voltage_is_cleared_of_it(box, model, line):
+    box.write("proc/device-tree/model", f"Raspberry Pi {model} Rev 1.0\0")
+    assert line in " ".join(call("doctor").stdout.split())
+
+
+def test_a_failed_upgrade_and_a_reset_that_cannot_be_given_are_warned_of(box):
+    box.start()
+    box.write("boot/firmware/dicebox-error.txt", "dicebox could not be upgraded. To try again")
+    box.configure("[buttons]\nralph = 25\n[[displays]]\nreset = 25")
+    card, reset = complaints(call("doctor"))
+    assert card.startswith("warning card dicebox could not be upgraded Fix: /boot/firmware/")
+    assert "GPIO25 is for buttons.ralph, so the display on I2C gets no reset" in reset
+
+
 def vcgencmd(box, flags):
     box.write("usr/bin/vcgencmd", f"#!/bin/sh\necho throttled={flags}", 0o755)
 

@@ -21,10 +21,19 @@ def test_the_gadget_has_the_name_that_the_box_looks_for(tmp_path):
     assert (gadget / "strings/0x409/product").read_text() == "dicebox tower\n"
     assert (gadget / "configs/c.1/acm.tower").resolve() == gadget / "functions/acm.tower"
     assert (gadget / "UDC").read_text() == "3f980000.usb\n"
+    assert (gadget / "configs/c.1/strings/0x409/configuration").read_text().strip()
+
+
+def test_the_gadget_waits_for_a_controller_that_comes_late(tmp_path, monkeypatch):
+    (tmp_path / "sleep").write_text(f"#!/bin/sh\nmkdir -p {tmp_path}/class/udc/late.usb")
+    (tmp_path / "sleep").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    assert run(FIRMWARE / "systemd/gadget.sh", tmp_path).returncode == 0
+    assert (tmp_path / "kernel/config/usb_gadget/dicebox/UDC").read_text() == "late.usb\n"
 
 
 def test_the_gadget_says_when_the_usb_port_cannot_be_one(tmp_path):
-    done = run(FIRMWARE / "systemd/gadget.sh", tmp_path)
+    done = run(FIRMWARE / "systemd/gadget.sh", tmp_path, 0)
     assert done.returncode == 1
     assert "dtoverlay=dwc2" in done.stderr
 

@@ -20,7 +20,7 @@ def test_as_it_stands_it_is_the_defaults():
 def test_every_line_can_be_used_at_once_and_shows_the_default_where_there_is_one():
     config = read_config(ALL_USED.encode())
     assert config.players == ("North", "East", "South")
-    assert config.displays == (Display(size="128x64", bus="i2c"),)
+    assert config.displays == (Display(size="128x64", bus="i2c", reset=25, spi_khz=8000),)
     extras = ("players", "bedtime", "gpio_chip", "knob", "buzzer", "lamps", "displays")
     plain = replace(
         config,
