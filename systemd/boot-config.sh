@@ -5,24 +5,20 @@ BLOCK_BEGINS='# dicebox begins: its installer rewrites these lines'
 BLOCK_ENDS='# dicebox ends'
 
 # Usage: boot_settings [LAMP]
+# They start with [all], because the file may end in a section for one model.
 boot_settings() {
-    echo '[all]' # the file may end in a section for one model
-    echo 'dtparam=i2c_arm=on'
-    echo 'dtparam=i2c_arm_baudrate=400000'
-    echo 'dtparam=spi=on'
-    echo 'dtparam=act_led_trigger=heartbeat'
+    cat "$(dirname "${BASH_SOURCE[0]}")/config.txt"
     if [[ ${1:-} ]]; then echo "gpio=$1=op,dh"; fi
 }
 
 # Usage: boot_lamp PYTHON CONFIGURATION
-# The pin that the firmware lights: the HOLD lamp's, or else GPIO4, where the reference build has
-# it. None if that pin has another use, or may have: a switch would short it to ground.
+# Prints the pin that the firmware should light, or nothing if the configuration has a mistake.
 boot_lamp() {
     "$1" -I - "$2" << 'END'
 import sys
 from pathlib import Path
 
-from pi_app.config.checks import pins_in_use
+from pi_app.config.checks import boot_lamp
 from pi_app.config.file import ConfigError, load_config
 
 try:
@@ -30,7 +26,7 @@ try:
 except ConfigError as error:
     print(error, file=sys.stderr)
 else:
-    print(config.lamps.hold or ("" if 4 in pins_in_use(config) else 4))
+    print(boot_lamp(config) or "")
 END
 }
 

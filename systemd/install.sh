@@ -7,32 +7,33 @@ set -euo pipefail
 
 HERE=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 CHECKOUT=$(dirname "$HERE")
-# shellcheck source=systemd/boot-config.sh
-source "$HERE/boot-config.sh"
+# shellcheck source=systemd/common.sh
+source "$HERE/common.sh"
 
 RELEASES=/opt/dicebox/releases
 CURRENT=/opt/dicebox/current
 STATE=/var/lib/dicebox
-CONFIG=/boot/firmware/dicebox.toml
-BOOT_CONFIG=/boot/firmware/config.txt
+CONFIG=$BOOT/dicebox.toml
+UNIT=/etc/systemd/system/dicebox.service
 TOWER_UNIT=/etc/systemd/system/dicebox-tower.service
-NEEDS_REBOOT=/run/dicebox-needs-reboot
 PART_GROUPS=gpio,i2c,spi,dialout
 TRIAL_S=20 # longer than WatchdogSec, so a version that freezes is caught too
 
 # lgpio and spidev have no wheels that work, so they come from apt.
-PACKAGES=(python3-pip python3-lgpio python3-spidev dbus polkitd)
+PACKAGES=(python3-venv python3-lgpio python3-spidev dbus polkitd)
 
 # Where each file of the checkout goes.
 declare -A FILES=(
-    [/etc/systemd/system/dicebox.service]=systemd/dicebox.service
+    [$UNIT]=systemd/dicebox.service
+    [/etc/systemd/system/dicebox-hotspot.service]=systemd/dicebox-hotspot.service
+    [/etc/NetworkManager/conf.d/dicebox.conf]=systemd/wifi.conf
     [/etc/udev/rules.d/70-dicebox.rules]=systemd/udev.rules
     [/etc/polkit-1/rules.d/50-dicebox.rules]=systemd/polkit.rules
     [/etc/modules-load.d/dicebox.conf]=systemd/modules.conf
     [/etc/sysusers.d/dicebox.conf]=systemd/sysusers.conf
 )
 
-dry_run=false uninstall=false tower=false
+uninstall=false tower=false
 old='' new='' switched=false
 
 usage() {
@@ -40,22 +41,11 @@ usage() {
 Usage: sudo systemd/install.sh [OPTION]...
 Installs dicebox as a service. Run it again to upgrade: the configuration and the games are kept.
 
-  --dry-run    print what would be done, and change nothing (needs no sudo)
-  --tower      also run the dice tower, from a camera on this Pi; upgrades remember this
-  --uninstall  remove everything but the configuration and the games
+  --dry-run     print what would be done, and change nothing (needs no sudo)
+  --tower       also run the dice tower, from a camera on this Pi; upgrades remember this
+  --wheels=DIR  take dicebox and its libraries from that folder, and use no network
+  --uninstall   remove everything but the configuration and the games
 END
-}
-
-say() { printf '\n== %s\n' "$*"; }
-
-die() {
-    printf 'install.sh: %s\n' "$*" >&2
-    exit 1
-}
-
-# Every change goes through here, which is what makes --dry-run true.
-run() {
-    if $dry_run; then echo "would run: $*"; else "$@"; fi
 }
 
 read_options() {
@@ -63,6 +53,7 @@ read_options() {
         case $option in
             --dry-run) dry_run=true ;;
             --tower) tower=true ;;
+            --wheels=?*) wheels=${option#*=} ;;
             --uninstall) uninstall=true ;;
             -h | --help) usage && exit ;;
             *) die "there is no option $option"$'\n'"$(usage)" ;;
@@ -71,57 +62,35 @@ read_options() {
 }
 
 check_machine() {
-    [[ -f $BOOT_CONFIG && -d /run/systemd/system ]] ||
-        die "this is not a running Raspberry Pi OS Bookworm or Trixie. To play here: make run"
-    [[ $(getconf LONG_BIT) == 64 ]] ||
-        die "this Raspberry Pi OS is 32-bit. Write the 64-bit one to the card."
-    [[ $(findmnt --noheadings --output FSTYPE /) != overlay ]] ||
-        die "the overlay file system would forget every change. Turn it off in raspi-config."
+    check_system
     [[ ! -d /opt/dicebox-tower ]] ||
         die "this Pi is a tower. To make it a box, first run: sudo firmware/install.sh --uninstall"
-    $dry_run && return
-    [[ $EUID == 0 ]] || die "this needs root. Run it again with sudo."
-    [[ -w $BOOT_CONFIG ]] ||
-        die "$BOOT_CONFIG is read-only. Run: sudo mount -o remount,rw /boot/firmware"
-    exec 9> /run/dicebox-install.lock
-    flock --nonblock 9 || die "another install.sh is running."
-}
-
-install_packages() {
-    local package missing=() apt=(apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0)
-    for package in "${PACKAGES[@]}"; do
-        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2> /dev/null) == installed ]] ||
-            missing+=("$package")
-    done
-    if ((${#missing[@]})); then
-        say "Installing ${missing[*]}"
-        run "${apt[@]}" update
-        DEBIAN_FRONTEND=noninteractive run "${apt[@]}" install --no-install-recommends "${missing[@]}"
-    fi
-    # Or they would be removed along with whichever package first brought them in.
-    run apt-mark -qq manual "${PACKAGES[@]}"
 }
 
 build_release() {
     local file extra=''
     new=$RELEASES/$(date +%Y%m%d-%H%M%S)-$$
-    say "Building $new, which takes a few minutes"
     if $tower; then
         extra='[tower]'
         FILES[$TOWER_UNIT]=firmware/systemd/dicebox-tower.service
     fi
-    run /usr/bin/python3 -m venv --without-pip --system-site-packages "$new"
-    # --ignore-installed, so that only pip, lgpio and spidev come from apt. /tmp may be in memory.
-    TMPDIR=/var/tmp run "$new/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --no-cache-dir --no-compile --only-binary :all: --ignore-installed --no-warn-conflicts \
-        "$CHECKOUT$extra"
-    # The service cannot write here, so compile now; but not the libraries' tests and build tools.
-    run "$new/bin/python" -m compileall -q -x '/(tests|testing|f2py|distutils|setuptools)/' "$new/lib"
+    remove_unfinished "$RELEASES" "$UNIT"
+    build_environment "$new" "$CHECKOUT" "$extra" --system-site-packages
     run "$new/bin/python" -Ic 'import pi_app.cli.run, spidev'
+    run install "$HERE/hotspot.sh" "$new/"
     for file in "${!FILES[@]}"; do
         run install -D --mode 644 "$CHECKOUT/${FILES[$file]}" "$new$file"
     done
     run sync --file-system "$new"
+}
+
+# NetworkManager applies its new file only as it next connects, and a restart would drop SSH.
+stop_wifi_power_saving() {
+    local radio
+    for radio in /sys/class/net/wl*; do
+        if [[ -e $radio ]]; then run iw dev "${radio##*/}" set power_save off || true; fi
+    done
+    if systemctl is-active --quiet NetworkManager; then run nmcli general reload conf || true; fi
 }
 
 add_user_and_configuration() {
@@ -132,15 +101,6 @@ add_user_and_configuration() {
         run usermod --append --groups "$PART_GROUPS" "$SUDO_USER"
     fi
     if [[ ! -e $CONFIG ]]; then write_file "$CONFIG" < "$HERE/dicebox.toml"; fi
-}
-
-# A power cut leaves either the old file or the new one.
-write_file() {
-    if $dry_run; then echo "would write: $1" && return; fi
-    cat > "$1.new" || { rm -f "$1.new" && die "cannot write $1, which is left as it was."; }
-    sync "$1.new"
-    mv "$1.new" "$1"
-    sync --file-system "$1"
 }
 
 # Callers test the result, which turns `set -e` off in here: hence each &&.
@@ -209,29 +169,16 @@ go_back() {
     die "$outcome"
 }
 
-# Gives config.txt these settings as its dicebox block; with none, takes the block out.
-edit_boot_config() {
-    local wanted copy=1
-    wanted=$(with_block "$BOOT_CONFIG" "$1" && echo .) # the dot keeps the last line's end
-    wanted=${wanted%.}
-    if cmp --silent "$BOOT_CONFIG" <(printf %s "$wanted"); then return; fi
-    say "Editing $BOOT_CONFIG"
-    diff "$BOOT_CONFIG" <(printf %s "$wanted") || true
-    while [[ -e $BOOT_CONFIG.dicebox-$copy.bak ]]; do ((++copy)); done
-    write_file "$BOOT_CONFIG.dicebox-$copy.bak" < "$BOOT_CONFIG"
-    write_file "$BOOT_CONFIG" < <(printf %s "$wanted")
-    run touch "$NEEDS_REBOOT"
-}
-
 install_dicebox() {
     local lamp=4 # as the template gives, for a dry run with no dicebox to ask
     if [[ -d $CURRENT ]]; then old=$(readlink "$CURRENT"); fi
     if [[ -e $CURRENT$TOWER_UNIT ]]; then tower=true; fi
     trap go_back EXIT
-    install_packages
+    install_packages "${PACKAGES[@]}"
     build_release
     add_user_and_configuration
     switch_release
+    stop_wifi_power_saving
     if [[ -d $CURRENT && -e $CONFIG ]]; then lamp=$(boot_lamp "$CURRENT/bin/python" "$CONFIG"); fi
     edit_boot_config "$(boot_settings "$lamp")"
     $dry_run && return
@@ -242,10 +189,10 @@ install_dicebox() {
 uninstall_dicebox() {
     say "Removing dicebox"
     remove_tower
-    if [[ -e /etc/systemd/system/dicebox.service ]]; then
-        run systemctl disable --quiet --now dicebox.service
-    fi
-    run rm -rf "${!FILES[@]}" /usr/local/bin/dicebox /opt/dicebox
+    if [[ -e $UNIT ]]; then run systemctl disable --quiet --now dicebox.service; fi
+    if systemctl is-active --quiet dicebox-hotspot; then run systemctl stop dicebox-hotspot; fi
+    run rm -rf "${!FILES[@]}" /usr/local/bin/dicebox /opt/dicebox /var/lib/dicebox-hotspot
+    remove_card_setup
     run systemctl daemon-reload
     run udevadm control --reload
     # The user's number may be given to another; systemd hands the folder back on a reinstall.

@@ -19,12 +19,14 @@ _COMMANDS = {
     "replay": "replay",
     "export": "export",
     "import": "import_",
+    "card": "card",
     "doctor": "doctor",
     "odds": "odds",
     "history": "history",
     "backup": "backup",
     "restore": "restore",
 }
+_POSIX_MODULES = ("fcntl", "grp", "pwd", "resource", "termios")
 
 
 class _Commands(click.Group):
@@ -34,7 +36,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
             ctx.fail(f"no command is called {cmd_name}{nearest(cmd_name, _COMMANDS)}")
-        command: click.Command = import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
+        try:
+            command: click.Command = import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
+        except ModuleNotFoundError as error:
+            if error.name not in _POSIX_MODULES:
+                raise
+            return _unavailable(cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:
@@ -45,6 +52,16 @@ class _Commands(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{where}{error.strerror or error}") from None
+
+
+def _unavailable(name: str) -> click.Command:
+    """Stand in for a command that Windows cannot import, so that `--help` and `card` still work."""
+
+    def refuse() -> None:
+        raise click.ClickException(f"{name} needs Linux or macOS. On Windows, run it under WSL")
+
+    settings = {"ignore_unknown_options": True, "allow_extra_args": True}
+    return click.Command(name, settings, refuse, help="Needs Linux, macOS or WSL.")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+TOPS = ("systemd", "firmware", "tests/system")
 UNIT = (ROOT / "systemd/dicebox.service").read_text()
 
 
@@ -42,6 +43,19 @@ def test_its_exposure_is_3_or_better(tmp_path):
     assert analyze(tmp_path, UNIT.partition("DevicePolicy")[0], *security).returncode
 
 
+@pytest.mark.parametrize("name", ["dicebox-hotspot", "dicebox-setup"])
+def test_systemd_accepts_the_other_units(tmp_path, name):
+    unit = (ROOT / f"systemd/{name}.service").read_text().replace("After=dicebox.service", "")
+    result = analyze(tmp_path, unit, "verify", "--recursive-errors=no")
+    assert result.returncode == 0, result.stderr
+
+
+def test_the_hotspots_unit_is_as_well_confined(tmp_path):
+    unit = (ROOT / "systemd/dicebox-hotspot.service").read_text()
+    result = analyze(tmp_path, unit, "security", "--offline=true", "--threshold=30")
+    assert result.returncode == 0, result.stdout
+
+
 def test_it_waits_for_nothing_that_may_wait_for_a_network():
     assert values("DefaultDependencies") == ["no"]
     targets = [unit for unit in values("(?:After|Wants|Requires)") if unit.endswith(".target")]
@@ -59,8 +73,8 @@ def test_the_installer_watches_an_upgrade_for_longer_than_the_watchdog_waits():
 
 
 def test_shellcheck_passes_every_script():
-    files = [file for top in ("systemd", "tests/system") for file in (ROOT / top).rglob("*")]
-    bash = (b"#!/usr/bin/env bash", b"# shellcheck shell=bash")
+    files = [file for top in TOPS for file in (ROOT / top).rglob("*")]
+    bash = (b"#!/usr/bin/env bash", b"#!/bin/sh", b"# shellcheck shell=bash")
     scripts = [file for file in files if file.is_file() and file.read_bytes().startswith(bash)]
     assert ROOT / "systemd/install.sh" in scripts
     result = tool("shellcheck", "--external-sources", *scripts)

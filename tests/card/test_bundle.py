@@ -1,0 +1,62 @@
+"""The wheels that a card carries."""
+
+import os
+import subprocess
+import sys
+from zipfile import ZipFile
+
+import pytest
+
+from pi_app.card import bundle
+from pi_app.card.drive import CardError
+
+LIBRARIES = {
+    "dicebox": [
+        "common>=2",
+        "for-linux; sys_platform == 'linux' and platform_machine == 'aarch64'",
+        "for-windows; sys_platform == 'win32'",
+        "for-old-python; python_version < '3.13'",
+        "camera; extra == 'tower'",
+    ],
+    "for_linux": ["Deeper.One"],
+    **dict.fromkeys(("common", "deeper_one", "for_windows", "for_old_python", "camera"), ()),
+}
+
+
+def make_wheel(folder, name):
+    lines = [f"Name: {name}", *(f"Requires-Dist: {each}" for each in LIBRARIES[name])]
+    with ZipFile(path := folder / f"{name}-2.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(f"{name}-2.0.dist-info/METADATA", "\n".join(lines))
+    return path
+
+
+@pytest.mark.parametrize("camera", [False, True])
+def test_a_windows_laptop_gathers_what_the_pi_needs_and_no_more(tmp_path, monkeypatch, camera):
+    def pip_on_windows(requirements, folder, machine):
+        more = ["for_linux", "deeper_one"] * ("for-linux" in requirements)
+        for name in ("dicebox", "common", "for_windows", "for_old_python", "camera", *more):
+            make_wheel(folder, name)
+
+    monkeypatch.setattr(bundle, "pack_own_wheel", lambda folder: make_wheel(folder, "dicebox"))
+    monkeypatch.setattr(bundle, "_download", pip_on_windows)
+    wheels = bundle.gather_wheels(tmp_path, "aarch64", camera=camera)
+    names = [wheel.name.split("-")[0] for wheel in wheels]
+    assert names == [*["camera"] * camera, "common", "deeper_one", "dicebox", "for_linux"]
+
+
+def test_with_no_network_it_gives_pips_reason(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    with pytest.raises(CardError, match=r"(?s)online\?.*No matching distribution"):
+        bundle.gather_wheels(tmp_path, "aarch64", camera=False)
+
+
+def test_pip_installs_our_own_wheel_and_that_copy_can_pack_the_same_one(tmp_path):
+    wheel, site = bundle.pack_own_wheel(tmp_path), tmp_path / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", site, wheel], check=True)
+    assert sorted(file.name for file in (site / "bin").iterdir()) == ["dicebox", "dicebox-tower"]
+    code = "from pi_app.card.bundle import *; print(FILES); pack_own_wheel(Path('bin'))"
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=site, env=environment)
+    assert said.decode().strip() == str(site / "dicebox_files")
+    assert (site / "bin" / wheel.name).read_bytes() == wheel.read_bytes()
