@@ -13,8 +13,8 @@ run: $(VENV)/.has-base  ## play in the terminal
 test: $(VENV)/.has-test  ## run the tests
 	$(BIN)/pytest -q -n auto $(ARGS)
 
-test-system: $(VENV)/.has-test  ## install and play in a Debian guest, under qemu
-	tests/system/run $(ARGS)
+test-system: $(VENV)/.has-test  ## install and play in Debian guests; PARTS="card ssh" picks some
+	tests/system/run $(PARTS)
 
 lint: $(VENV)/.has-lint  ## ruff, strict mypy and the import rules
 	$(BIN)/ruff check .

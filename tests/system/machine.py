@@ -1,15 +1,18 @@
 """The qemu guest, as seen from the host."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[1]
-PATIENCE_S = 900  # for the slowest command, an install under emulation on a busy host
+PATIENCE_S = 1800  # The slowest command is an install, under emulation on a busy host.
 
 
 class Machine:
@@ -20,10 +23,32 @@ class Machine:
         self._qemu = None
         self.console = folder / "console.log"
         subprocess.run(["cp", "--sparse=always", image / "root.img", folder], check=True)
-        subprocess.run(["mkfs.vfat", "-C", folder / "boot.img", "32768"], check=True)
-        shutil.copytree(image / "wheels-x86_64", folder / "job/wheels")
         shutil.copytree(HERE / "guest", folder / "job/guest")
-        _copy_checkout(folder / "job/dicebox")
+        self.job, self.drive = folder / "job", folder / "bootfs"
+        self.kernel_options = ""
+
+    @contextmanager
+    def card_in_laptop(self):
+        """Yield the boot partition's files as a folder, and then put the card back."""
+        card = self._folder / "boot.img"
+        shutil.rmtree(self.drive, ignore_errors=True)
+        self.drive.mkdir()
+        if card.exists():
+            subprocess.run(["mcopy", "-s", "-i", card, "::*", self.drive], check=True)
+        yield self.drive
+        card.unlink(missing_ok=True)
+        subprocess.run(["mkfs.vfat", "-F", "32", "-C", card, str(512 * 1024)], check=True)
+        subprocess.run(["mcopy", "-s", "-i", card, *self.drive.iterdir(), "::"], check=True)
+
+    def dicebox_card(self, *options):
+        """Run the command on the card that is in the laptop, with wheels for this guest."""
+        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(self._image / "wheels-x86_64")}
+        command = [sys.executable, "-m", "pi_app", "card", self.drive, "--machine=x86_64"]
+        return subprocess.check_output([*command, *options], env=os.environ | offline, text=True)
+
+    def add_checkout(self):
+        shutil.copytree(self._image / "wheels-x86_64", self.job / "wheels")
+        _copy_checkout(self.job / "dicebox")
 
     def switch_on(self):
         ours, theirs = socket.socketpair()
@@ -34,6 +59,10 @@ class Machine:
             self._qemu = subprocess.Popen(command, cwd=self._folder, pass_fds=[theirs.fileno()])
         self._answer()
 
+    def shut_down(self):
+        self.send("systemctl poweroff")
+        self.wait_until_off()
+
     def cut_power(self):
         """Whatever the guest's kernel has not written out is lost."""
         if self._qemu:
@@ -42,7 +71,7 @@ class Machine:
             self._agent.close()
 
     def wait_until_off(self):
-        assert self._qemu.wait(timeout=180) == 0
+        assert self._qemu.wait(timeout=300) == 0
         self._agent.close()
 
     def send(self, command):
@@ -52,7 +81,7 @@ class Machine:
     def attempt(self, command):
         self.send(command)
         status, output = self._answer()
-        print(f"# {command}\n{output}", end="")  # pytest shows this when a check fails
+        print(f"# {command}\n{output}", end="")  # pytest shows this when a check fails.
         return status, output.strip()
 
     def run(self, command):
@@ -60,13 +89,13 @@ class Machine:
         assert status == 0, output
         return output
 
-    def wait_for(self, command, seconds=180):
+    def wait_for(self, command, seconds=300):
         deadline = time.monotonic() + seconds
         while self.attempt(command)[0]:
             if time.monotonic() > deadline:
-                self.attempt("journalctl --boot --lines 40")
+                self.attempt("journalctl --boot --lines 60")
                 raise TimeoutError(command)
-            time.sleep(2)
+            time.sleep(3)
 
     def _answer(self):
         line = self._agent.readline()
@@ -74,12 +103,16 @@ class Machine:
         return json.loads(line)
 
     def _command(self, agent):
+        # A Pi's firmware passes all of cmdline.txt. The rest of it names a Pi's disk and console.
+        words = (self.drive / "cmdline.txt").read_text().split()
+        options = [word for word in words if word.startswith(("ds=", "cfg80211."))]
+        options += ["root=/dev/vda rw console=ttyS0 mitigations=off panic=-1", self.kernel_options]
         return [
             *("qemu-system-x86_64", "-nodefaults", "-no-reboot", "-display", "none"),
             # As much memory as a Pi Zero 2 W. Current NumPy needs more than qemu's default CPU.
             *("-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
             *("-kernel", self._image / "vmlinuz", "-initrd", self._image / "initrd.img"),
-            *("-append", "root=/dev/vda rw console=ttyS0 mitigations=off panic=-1"),
+            *("-append", " ".join(options)),
             *("-drive", "file=root.img,format=raw,if=virtio"),
             *("-drive", "file=boot.img,format=raw,if=virtio"),
             *("-virtfs", "local,path=job,mount_tag=job,security_model=none,readonly=on"),

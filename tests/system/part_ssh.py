@@ -1,18 +1,17 @@
-"""The life of one box, in order: each check starts where the last one ended. See ./run."""
+"""A box that is installed from a checkout, as over SSH. Each check starts where the last ended."""
 
 import json
-import os
 import shlex
-from pathlib import Path
 
 import pytest
 
-from tests.system.machine import HERE, Machine
+from tests.card import image
+from tests.system.box import GuestBox, guest, summary
 
 INSTALL = "sudo /home/north/dicebox/systemd/install.sh"
 CONFIG, BOOT_CONFIG = "/boot/firmware/dicebox.toml", "/boot/firmware/config.txt"
 RUN_COMMAND = "/home/north/dicebox/pi_app/cli/run.py"
-STOCK_BOOT_CONFIG = (HERE / "guest/config.txt").read_text().strip()
+STOCK_BOOT_CONFIG = image.CONFIG.strip()
 EVERY_FILE = (
     "find /boot/firmware /etc /opt /usr/local /var/lib -path /var/lib/systemd -prune "
     "-o -printf '%p %M %u %s %T@\\n' | sort | sha256sum"
@@ -23,9 +22,9 @@ FILL_THE_DISK = "fallocate -l 4G /filler || cat /dev/zero >> /filler || sync"
 MAKE_IT_READ_ONLY = "sync; echo u > /proc/sysrq-trigger; while touch /etc; do sleep 1; done"
 
 
-class Box(Machine):
+class SshBox(GuestBox):
     def as_owner(self, command):
-        """North has sudo, and is who installs it."""
+        """Run a command as North, who has sudo and installs it."""
         return self.attempt(f"cd /; runuser --user north -- bash -ec {shlex.quote(command)}")
 
     def install(self, options=""):
@@ -33,36 +32,20 @@ class Box(Machine):
         assert status == 0, output
         return output
 
-    def service(self, name):
-        return self.run(f"systemctl show --value --property {name} dicebox")
-
-    def wait_until_ready(self):
-        self.wait_for("systemctl is-active dicebox")
-
     def restart(self):
         self.run("systemctl restart dicebox")
 
     def finish_booting(self):
         self.run("touch /run/give-up-on-the-network; systemctl start multi-user.target")
 
-    def press(self, buttons):
-        self.run(f"/job/guest/press {buttons}")
-
     def game(self):
-        """The scores, who is up and the turn's points, as the journal has them."""
-        status, output = self.as_owner("/opt/dicebox/current/bin/python /job/guest/state.py")
+        """Return the scores, who is up and the turn's points, as the journal has them."""
+        status, output = self.as_owner("dicebox export | dicebox replay --json -")
         assert status == 0, output
-        state = json.loads(output)
-        return [seat["score"] for seat in state["players"]], state["up"], state["turn"]["points"]
-
-    def release(self):
-        return self.run("readlink /opt/dicebox/current")
-
-    def led(self):
-        return self.run(r"grep -oP '\[\K[^]]+' /sys/class/leds/ACT/trigger")
+        return summary(json.loads(output))
 
     def in_the_sandbox(self, python):
-        """What this prints when it is run inside the service's device policy, as its user."""
+        """Return what this prints when run inside the service's device policy, as its user."""
         group = "/sys/fs/cgroup/system.slice/dicebox.service/cgroup.procs"
         user = "--reuid dicebox --regid dicebox --groups gpio,i2c,spi,dialout"
         return self.attempt(f"echo $$ > {group}; exec setpriv {user} python3 -c '{python}'")[1]
@@ -70,18 +53,18 @@ class Box(Machine):
 
 @pytest.fixture(scope="module")
 def box(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("guest")
-    box = Box(Path(os.environ["GUEST_IMAGE"]), folder)
-    try:
+    with guest(tmp_path_factory, SshBox) as box:
+        box.add_checkout()
+        box.kernel_options = "cloud-init=disabled systemd.mask=NetworkManager.service"
         box.switch_on()
-        box.run("systemctl start multi-user.target; /job/guest/make-it-a-pi")
+        box.run("systemctl start multi-user.target; systemctl enable slow-network.service")
+        box.run("dpkg --remove python3-lgpio python3-spidev")  # The installer must fetch them.
+        box.run(r"printf '[global]\nno-index = true\nfind-links = /job/wheels\n' > /etc/pip.conf")
+        box.run("useradd -m north; echo 'north ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/north")
         box.run("cp -r /job/dicebox /home/north/; chown -R north: /home/north")
         assert box.attempt("command -v cc gcc")[1] == ""
         assert box.run("ls /sys/class/net") == "lo"
         yield box
-    finally:
-        box.cut_power()
-        (folder / "root.img").unlink()
 
 
 def test_without_sudo_it_says_so(box):
@@ -157,10 +140,7 @@ def test_playing_logs_nothing(box):
 
 
 def test_the_page_and_the_adviser_run_under_the_hardening(box):
-    fetch = "from urllib.request import urlopen; print(urlopen(sys.argv[1]).read().decode())"
-    command = f"python3 -c 'import sys; {fetch}' http://127.0.0.1:8080/api/state"
-    box.wait_for(command)
-    assert json.loads(box.run(command))["up"] == "East"
+    assert box.board()["state"]["up"] == "East"
     watch = "import sys, urllib.request as web; sum(1 for _ in web.urlopen(sys.argv[1]))"
     box.run(f"systemd-run --unit phone python3 -c '{watch}' http://127.0.0.1:8080/api/events")
     box.wait_for("ps -o ni= --user dicebox | grep '[1-9]'")
@@ -309,7 +289,9 @@ def test_an_import_with_sudo_leaves_a_journal_that_the_service_can_write(box):
 def test_the_menu_powers_it_off_while_somebody_is_logged_in(box):
     box.run("systemd-run --uid north --property PAMName=login sleep infinity")
     box.wait_for("loginctl list-sessions | grep north")
-    box.press("hold:3 next:3 keep next")
+    box.open_menu()
+    box.choose("Shut down", backwards=True)
+    box.press("next")
     box.send("/job/guest/press keep")
     box.wait_until_off()
     assert "reboot: Power down" in box.console.read_text(errors="replace")
