@@ -36,6 +36,7 @@ class Seat:
             )
         self.now = 0
         self.effects = []
+        self.presses = 0
         self.thrown = None
         self.ralph = None  # what answers the questions that are put to him
         self.disk_answers = True
@@ -55,6 +56,14 @@ class Seat:
                 self.send(Advised(effect, self.ralph(effect)))
         return self
 
+    def restart(self):
+        """Start the box again from nothing but the rows that it saved."""
+        saved = SavedState()
+        for row in self.rows:
+            saved = replace(saved.after(row), revision=row.revision)
+        self.state = initial_state(self.state.panel, saved, self.now)
+        return self.send(None)
+
     def with_ralph(self):
         self.ralph = ralph
         pending = self.state.ralph
@@ -69,6 +78,7 @@ class Seat:
         return self.send(None)
 
     def down(self, button):
+        self.presses += 1
         return self.send(Edge(Button(button), True))
 
     def up(self, button):

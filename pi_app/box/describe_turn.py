@@ -7,10 +7,10 @@ from pi_app.box.news import is_three_pairs
 from pi_app.box.ralph import hold_ends_it
 from pi_app.box.state import BoxState
 from pi_app.box.throws import passes_by_throw
+from pi_app.gamelog.entries import Waiting
 from pi_app.rules.game import Game, Phase
 from pi_app.rules.referee import is_lost, why_not_hold
 from pi_app.rules.scoring import DICE, Faces, is_straight
-from pi_app.tower.messages import Throw
 from pi_app.view import advice as words
 from pi_app.view.model import DiceView, TurnView
 from pi_app.view.prompts import Prompt, PromptKind
@@ -52,8 +52,8 @@ def _dice(box: BoxState) -> DiceView | None:
 
 
 def _during(box: BoxState, game: Game, problem: str | None) -> list[Prompt]:
-    if box.entry.waiting:
-        return _waiting(box.entry.waiting, game)
+    if box.waiting:
+        return _waiting(box.waiting, game)
     if problem:
         return [Prompt(PromptKind.BAD_KEEP, problem[0].upper() + problem[1:])]
     thrown = bool(box.game.turn.roll) and not box.entry.typed
@@ -71,7 +71,7 @@ def _during(box: BoxState, game: Game, problem: str | None) -> list[Prompt]:
     return outlook
 
 
-def _waiting(throw: Throw, game: Game) -> list[Prompt]:
+def _waiting(throw: Waiting, game: Game) -> list[Prompt]:
     dice = "".join(map(str, throw.faces)) + "?" * (not throw.sure)
     if why_not_hold(game):
         return [Prompt(PromptKind.THROW_WAITS_FOR_NEXT, dice)]
@@ -87,7 +87,7 @@ def _lost(box: BoxState, game: Game) -> Prompt:
     if game.ralph_is_up:
         return Prompt(PromptKind.LOST, word)
     if box.tower_ready and box.game.turn.roll and passes_by_throw(game):
-        following = game.players[game.seats_after(game.up)[0]]
+        following = game.players[game.following[0]]
         return Prompt(PromptKind.LOST_FOR_THROW, word, following.name)
     return Prompt(PromptKind.LOST_FOR_NEXT, word)
 

@@ -8,22 +8,17 @@ from pi_app.rules.game import Game
 from pi_app.rules.record import Record
 from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import Faces, is_part, keeps
-from pi_app.tower.messages import Throw
 
 
 class TurnEntry(Struct, frozen=True):
     typed: Faces = ()  # These are the face keys pressed since the last keep.
     marked: Faces = ()  # KEEP has stepped to this keep of the roll on show.
-    waiting: Throw | None = None  # The next player threw this before the turn had ended.
 
     def typing(self, faces: Faces) -> "TurnEntry":
         return replace(self, typed=faces)
 
     def marking(self, faces: Faces) -> "TurnEntry":
         return replace(self, marked=faces)
-
-    def awaited_by(self, throw: Throw | None) -> "TurnEntry":
-        return replace(self, waiting=throw)
 
     def chosen(self, game: Game) -> Faces:
         """Return the dice that would be kept now: those typed, those marked, or the best keep."""

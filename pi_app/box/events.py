@@ -19,6 +19,7 @@ class Edge(Struct, frozen=True):
 
     button: Button
     down: bool
+    client: str = ""  # This names the phone that pressed it, if one did.
 
 
 class Turned(Struct, frozen=True):
@@ -55,6 +56,7 @@ class Requested(Struct, frozen=True):
     ticket: int
     request: Request
     revision: int
+    client: str = "phone"  # Each paired phone has its own.
 
 
 class PageServed(Struct, frozen=True):

@@ -36,6 +36,12 @@ _IN_MENU: dict[Button, Transition] = {
     Button.NEXT: widgets.forwards,
     Button.RALPH: advice.ask,
 }
+# Points are corrected as they are played: KEEP adds, and HOLD finishes.
+_IN_TALLY: dict[Button, Transition] = {
+    Button.HOLD: widgets.finish_tally,
+    Button.KNOB: widgets.finish_tally,
+}
+_ENDING_A_TURN = (Button.HOLD, Button.KNOB, Button.NEXT)
 
 
 class _Binding(Struct, frozen=True):
@@ -49,16 +55,16 @@ class _Binding(Struct, frozen=True):
 
 def take_gesture(box: BoxState) -> BoxState:
     """Carry out the gesture that has fallen due."""
-    gestures, gesture, held = box.gestures.advance(box.now)
+    gestures, gesture, held = box.gestures.advance()
     box, button = replace(box, gestures=gestures), held.button
     match gesture:
         case Gesture.DOWN:
-            return _pressed(replace(box, guards=box.guards.with_reversals(button)), button)
+            return _pressed(replace(box, guards=box.guards.with_reversals(button)), held)
         case Gesture.CROWDED:
             box = replace(box, guards=box.guards.with_reversals(button))
             return box.woken().refuse("One button at a time")
         case Gesture.TAP:
-            return perform(box.woken(), _tap(box, held))
+            return _tapped(box, held)
         case Gesture.LONG:
             return _kept_down(box, held)
         case Gesture.CUT_SHORT if held.long:
@@ -86,8 +92,15 @@ def stuck(box: BoxState, button: Button) -> BoxState:
     return commit(box).refuse(f"{button.label} is stuck down")
 
 
-def _pressed(box: BoxState, button: Button) -> BoxState:
-    ignored = box.now >= box.blanks_at or (button is Button.KEEP and box.now < box.guards.keep_from)
+def _pressed(box: BoxState, held: HeldButton) -> BoxState:
+    button = held.button
+    # A finger that bounces must not end two turns. Other buttons are often tapped that fast.
+    doubled = held.rested is not None and held.rested < box.panel.timing.double_ms
+    ignored = (
+        box.now >= box.blanks_at
+        or (button is Button.KEEP and held.since < box.guards.keep_from)
+        or (doubled and button in _ENDING_A_TURN and not box.menu)
+    )
     if ignored or button.face:
         box = replace(box.woken(), gestures=box.gestures.spend(button))
         return box if ignored else _act_while_down(box, button, _face(box, button))
@@ -95,6 +108,16 @@ def _pressed(box: BoxState, button: Button) -> BoxState:
     return replace(
         box.woken(), gestures=box.gestures.arm(button, binding.long if binding else None)
     )
+
+
+def _tapped(box: BoxState, held: HeldButton) -> BoxState:
+    after = perform(box.woken(), _tap(box, held))
+    guards = after.guards
+    if guards.turn_end is not box.guards.turn_end:
+        guards = guards.ended_by(guards.clients.get(held.button, ""))
+    if box.menu and not after.menu:  # A double tap on the menu's last page must not add points.
+        guards = guards.ignoring_keep(max(guards.keep_from, box.now + box.panel.timing.double_ms))
+    return replace(after, guards=guards)
 
 
 def _kept_down(box: BoxState, held: HeldButton) -> BoxState:
@@ -119,7 +142,9 @@ def _tap(box: BoxState, held: HeldButton) -> Transition:
     if self_test.is_on(box):
         return partial(self_test.pressed, button=held.button)
     if box.menu:
-        return _IN_MENU[held.button]
+        page = box.menu[-1]
+        tallying = isinstance(page, widgets.TallyPage) and held.button in _IN_TALLY
+        return (_IN_TALLY if tallying else _IN_MENU)[held.button]
     if held.since <= box.guards.habits.get(held.button, -1):
         # The tap clears the notice. If that has gone, it says why nothing happened.
         cleared = box.now < box.notice_until
@@ -142,9 +167,7 @@ def _long_press(box: BoxState, button: Button) -> _Binding | None:
     if box.menu:
         return None if self_test.is_on(box) and button is not Button.HOLD else _in_menu(box, button)
     match button:
-        case Button.KEEP if not (
-            entry.typed or entry.waiting or box.game.turn.roll or box.game.over
-        ):
+        case Button.KEEP if not (entry.typed or box.waiting or box.game.turn.roll or box.game.over):
             adding = LongPress("add", timing.tap_ms, timing.repeat_ms)
             return _Binding(play.long_keep, _take_back, adding)
         case Button.HOLD | Button.KNOB:
@@ -158,6 +181,9 @@ def _in_menu(box: BoxState, button: Button) -> _Binding | None:
     timing, page = box.panel.timing, box.menu[-1]
     repeating = LongPress("repeat", timing.tap_ms, timing.scroll_ms)
     match button:
+        case Button.KEEP | Button.NEXT if isinstance(page, widgets.TallyPage):
+            steps = widgets.TALLY_STRIDE * (1 if button is Button.KEEP else -1)
+            return _Binding(partial(widgets.run_tally, steps=steps), _restore_menu, repeating)
         case Button.NEXT:
             return _Binding(widgets.backwards, _restore_menu, repeating)
         case Button.KEEP if isinstance(page, widgets.PointsPage) and page.step:

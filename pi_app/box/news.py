@@ -4,7 +4,22 @@ from pi_app.box.events import Sound
 from pi_app.gamelog.entries import Acted
 from pi_app.gamelog.log import GameLog, Press
 from pi_app.gamelog.saved import SavedState
-from pi_app.rules.actions import Add, Hold, Keep, Next, Roll, Score, Undo
+from pi_app.rules.actions import (
+    Add,
+    Close,
+    Extra,
+    Fix,
+    Give,
+    Hold,
+    Keep,
+    Missed,
+    Next,
+    Roll,
+    Score,
+    Seats,
+    Undo,
+    Up,
+)
 from pi_app.rules.game import Game, PastTurn, Phase
 from pi_app.rules.notation import write_action
 from pi_app.rules.referee import why_not_hold
@@ -152,6 +167,6 @@ def _in_words(press: Press) -> Line:
             return Line(f"+{points}")
         case [*_, Roll(faces)]:
             return Line(f"throw {spelt(faces)}")
-        case [Score(), *_]:
+        case [Score() | Fix() | Give() | Missed() | Extra() | Up() | Seats() | Close(), *_]:
             return Line("the correction")
     return Line(write_action(press.actions[-1]))

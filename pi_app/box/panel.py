@@ -16,6 +16,7 @@ _Seconds = Annotated[int, Meta(ge=10, le=86_400)]
 class Timing(Struct, frozen=True):
     debounce_ms: _ShortMs = 25  # A switch may bounce for 20 ms.
     together_ms: _ShortMs = 50
+    double_ms: Annotated[int, Meta(ge=0, le=240)] = 150
     tap_ms: _PressMs = 600
     repeat_ms: _PressMs = 500
     menu_ms: _PressMs = 1200

@@ -11,13 +11,26 @@ from msgspec.structs import replace
 from pi_app.box.entry import TurnEntry, best_of_each_size
 from pi_app.box.events import Save, Sound
 from pi_app.box.news import SOUNDS, ante, bare_triple, bust, news_of, undone
-from pi_app.box.state import BoxState, Transition
+from pi_app.box.state import BoxState, Transition, TurnEnd
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
-from pi_app.gamelog.entries import Thrown, TookBack
+from pi_app.gamelog.entries import Confirmed, Thrown, TookBack, Waiting
 from pi_app.gamelog.log import Press
 from pi_app.gamelog.saved import SavedState
-from pi_app.rules.actions import Action, Add, Hold, Keep, Next, Roll, Score, Undo
+from pi_app.rules.actions import (
+    Action,
+    Add,
+    Hold,
+    Join,
+    Keep,
+    Leave,
+    Next,
+    Roll,
+    TurnAction,
+    Undo,
+)
+from pi_app.rules.changes import changes
+from pi_app.rules.game import Game
 from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import DICE
 from pi_app.view.model import News
@@ -56,15 +69,23 @@ def _explain_bare_triple(box: BoxState) -> BoxState:
 
 def act(box: BoxState, *actions: Action | Undo) -> BoxState:
     """Log what people entered. If it ends the turn, a waiting throw goes to the next player."""
-    if _are_play(actions):
-        check_not_ralphs_turn(box)
-    waiting = box.entry.waiting if _end_turn(actions) else None
+    if not _are_play(actions):
+        return _correct(box, actions)
+    if isinstance(actions[0], TurnAction | Undo):
+        check_not_ralphs_turn(box.game)
+    waiting = box.waiting if isinstance(actions[-1], Hold | Next) else None
     box = act_with_news(box, *actions)
-    if waiting is None:
+    return hand_on(box, waiting).forgive(Button.HOLD, Button.KNOB) if waiting else box
+
+
+def hand_on(box: BoxState, waiting: Waiting) -> BoxState:
+    """Log a throw that has waited as the first roll of the player who is now up."""
+    if box.game.over or box.game.ralph_is_up:
         return box
     saved = commands.act(box.saved, Roll(waiting.faces))
-    thrown = Thrown(saved.log.id, waiting.id, waiting.sure, actions=1, mark=saved.mark)
-    return box.with_saved(saved.write(thrown)).forgive(Button.HOLD, Button.KNOB)
+    return box.with_saved(
+        saved.write(Thrown(saved.log.id, waiting.id, waiting.sure, 1, saved.mark))
+    )
 
 
 def act_with_news(box: BoxState, *actions: Action | Undo) -> BoxState:
@@ -75,13 +96,29 @@ def act_with_news(box: BoxState, *actions: Action | Undo) -> BoxState:
 
 
 def act_quietly(box: BoxState, *actions: Action | Undo) -> BoxState:
-    """Log actions. Any but a correction use up the turn's entry."""
-    box = box.with_saved(commands.act(box.saved, *actions))
-    if _end_turn(actions):
-        box = replace(box, saving=box.saving.awaiting(box.saved.revision, box.now))
-        box = replace(box, turns_tonight=box.turns_tonight + 1)
-    corrections = all(isinstance(action, Score) for action in actions)
-    return box if corrections else box.entering(TurnEntry())
+    """Log actions, which use up whatever had been entered for the turn."""
+    box = replace(box, saved=commands.act(box.saved, *actions), entry=TurnEntry())
+    if not (any(isinstance(action, Hold | Next) for action in actions) and (last := box.game.last)):
+        return box
+    name = box.game.players[last.seat].name
+    end = TurnEnd(box.now, f"{name} held {last.held}" if last.held else f"{name} bust")
+    saving = box.saving.awaiting(box.saved.revision, box.now)
+    box = replace(box, saving=saving, guards=box.guards.ended(end))
+    return replace(box, turns_tonight=box.turns_tonight + 1)
+
+
+def _correct(box: BoxState, actions: Sequence[Action | Undo]) -> BoxState:
+    """Log changes that are not play, and say what they did. Typed dice stay with their turn."""
+    before, after = box.saved.log.record, act_quietly(box, *actions)
+    game = after.game
+    if any(isinstance(action, Join | Leave) for action in actions):
+        return after.sound()
+    if not (game.over or game.ralph_is_up) and game.turn == before.game.turn:
+        after = after.entering(box.entry)
+    if game.over and not before.game.over:
+        after = replace(after, saving=after.saving.awaiting(after.saved.revision, box.now))
+    found = changes(before, after.saved.log.record)
+    return after.say(*(change.brief for change in found[:3]), title="FIXED").sound()
 
 
 def announce_roll(box: BoxState, sure: bool = True) -> BoxState:
@@ -106,6 +143,8 @@ def tap_keep(box: BoxState) -> BoxState:
     check_playable(box)
     if box.entry.typed:
         return act(box, *keeping(box))
+    if box.saved.log.unsure:  # The display is asking whether the dice were read right.
+        return announce_roll(box.with_saved(box.saved.write(Confirmed(box.saved.log.id))))
     if box.chosen:
         return _mark_next_keep(box)
     turn = box.game.turn
@@ -157,13 +196,14 @@ def undo(box: BoxState) -> BoxState:
     entry, saved = box.entry, box.saved
     if entry.typed:
         return box.entering(entry.typing(entry.typed[:-1])).sound()
-    thrown = saved.log.press.thrown
-    if entry.waiting and not (thrown and thrown.typed and thrown.id == entry.waiting.id):
-        return box.entering(entry.awaited_by(None)).say("the waiting throw", title="UNDONE").sound()
+    # If the waiting throw logged something as it landed, that press goes with it.
+    if box.waiting and saved.log.waiting_press != saved.log.press.number:
+        box = box.with_saved(saved.write(Waiting(saved.log.id)))
+        return box.say("the waiting throw", title="UNDONE").sound()
     # Ralph would only do the same again, so his presses go with the one before them.
     while _is_ralphs(saved.log.press):
         saved = saved.write(TookBack(saved.log.id))
-    box = replace(box, saved=commands.undo(saved), entry=TurnEntry())
+    box = replace(box, saved=commands.undo(saved), entry=TurnEntry(), guards=box.guards.ended(None))
     return box.announce(undone(saved.log)).sound()
 
 
@@ -175,11 +215,11 @@ def keeping(box: BoxState) -> list[Action | Undo]:
 def check_playable(box: BoxState) -> None:
     if box.game.over:
         raise Refused("Game over. KEEP plays again")
-    check_not_ralphs_turn(box)
+    check_not_ralphs_turn(box.game)
 
 
-def check_not_ralphs_turn(box: BoxState) -> None:
-    if box.game.ralph_is_up:
+def check_not_ralphs_turn(game: Game) -> None:
+    if game.ralph_is_up:
         raise Refused("Ralph plays his own turn")
 
 
@@ -202,8 +242,4 @@ def _is_ralphs(press: Press) -> bool:
 
 
 def _are_play(actions: Sequence[Action | Undo]) -> bool:
-    return any(isinstance(action, Roll | Keep | Add | Hold | Next | Undo) for action in actions)
-
-
-def _end_turn(actions: Sequence[Action | Undo]) -> bool:
-    return any(isinstance(action, Hold | Next) for action in actions)
+    return any(isinstance(action, TurnAction | Undo) for action in actions)

@@ -114,8 +114,7 @@ def _seeded(box: BoxState) -> BoxState:
 def _dice(log: GameLog, dice: int) -> Faces:
     """His dice depend only on which turn and roll of his it is, so undo cannot change his luck."""
     game = log.game
-    records = list(log.record.backwards())
-    turns = {r.game.last.number for r in records if r.game.last and r.game.last.seat == game.up}
-    this_turn = takewhile(lambda record: record.game.last is game.last, records)
+    turns = sum(written.turn.seat == game.up for written in log.record.turns())
+    this_turn = takewhile(lambda record: record.game.turn.begun, log.record.backwards())
     rolls = sum(isinstance(record.action, Roll) for record in this_turn)
-    return throw(Random(f"{log.seed} {len(turns)} {rolls}"), dice)
+    return throw(Random(f"{log.seed} {turns} {rolls}"), dice)

@@ -1,27 +1,36 @@
-"""What a paired phone's request does. Each is one press, and is refused as one."""
+"""What a paired phone's request does. Each is one press: it logs everything or nothing."""
+
+from msgspec.structs import replace
 
 from pi_app.box import play
 from pi_app.box.events import Answered, Requested
-from pi_app.box.menus.corrections import amend
 from pi_app.box.menus.widgets import close
 from pi_app.box.requests import Amend, Answer, NextGame, Rename, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
-from pi_app.rules.actions import Hold, Next, Undo
+from pi_app.rules.actions import Action, Fix, Give, Hold, Next, TurnAction, Undo
 from pi_app.rules.refusal import Refused
 
 
 def take_request(box: BoxState, asked: Requested) -> BoxState:
-    if asked.revision != box.saved.revision:
-        return box.cause(Answered(asked.ticket, Answer(box.saved.revision, stale=True)))
+    request, guards = asked.request, box.guards
+    actions = request if isinstance(request, tuple) else (request,)
+    ends_turn = any(isinstance(action, Hold | Next) for action in actions)
+    just_ended = guards.just_ended(asked.client, box.now)
+    if asked.revision != box.saved.revision or (ends_turn and just_ended):
+        answer = Answer(box.saved.revision, stale=True, said=just_ended)
+        return box.cause(Answered(asked.ticket, answer))
     # An open page may list turns or seats that are about to change.
     ready = play.fresh_press(close(box).woken())
     try:
-        box, refusal = play.commit(_grant(ready, asked.request)), None
-    except Refused as refused:
-        refusal = str(refused)
-    return box.cause(Answered(asked.ticket, Answer(box.saved.revision, refusal)))
+        after = play.commit(_grant(ready, request))
+    except Refused as refusal:
+        return box.cause(Answered(asked.ticket, Answer(box.saved.revision, str(refusal))))
+    if ends_turn:
+        after = replace(after, guards=after.guards.ended_by(asked.client)).forgive(Button.NEXT)
+    undone = after.notice.lines[0] if isinstance(request, Undo) and after.notice else ""
+    return after.cause(Answered(asked.ticket, Answer(after.saved.revision, said=str(undone))))
 
 
 def _grant(box: BoxState, request: Request) -> BoxState:
@@ -29,26 +38,35 @@ def _grant(box: BoxState, request: Request) -> BoxState:
         case Undo():
             return play.undo(box.entering(box.entry.typing(())))
         case Amend():
-            return _amend(box, request)
+            return play.act(box, *_as_corrections(box, request))
         case NextGame():
             return _plan(box, request)
         case Rename(player, name):
             return box.with_saved(commands.respell(box.saved, player, name))
-        case Hold() | Next():
-            return play.act(box, request).forgive(Button.NEXT)
+        case tuple():
+            _check_none_is_ralphs(box, request)
+            return play.act(box, *request)
         case _:
             return play.act(box, request)
 
 
-def _amend(box: BoxState, request: Amend) -> BoxState:
-    turn = next((turn for turn in box.saved.log.turns() if turn.number == request.turn), None)
+def _check_none_is_ralphs(box: BoxState, actions: tuple[Action, ...]) -> None:
+    record = box.saved.log.record
+    for action in actions:
+        if isinstance(action, TurnAction):
+            play.check_not_ralphs_turn(record.game)
+        record = record.then(action)
+
+
+def _as_corrections(box: BoxState, amend: Amend) -> list[Action]:
+    turns = (written.turn for written in box.saved.log.turns())
+    turn = next((turn for turn in turns if turn.number == amend.turn), None)
     if turn is None:
-        raise Refused(f"this game has no turn {request.turn}")
-    if request.seat >= len(box.game.players):
-        raise Refused(f"this game has no seat {request.seat}")
-    if request.banked % 5:
-        raise Refused(f"points come in fives, and {request.banked} does not")
-    return amend(box, turn, request.seat, request.banked)
+        raise Refused(f"this game has no turn {amend.turn}")
+    if amend.seat >= len(box.game.players):
+        raise Refused(f"this game has no seat {amend.seat}")
+    give = [Give(amend.turn, box.game.players[amend.seat].name)] if amend.seat != turn.seat else []
+    return [*give, *([Fix(amend.turn, amend.banked)] if amend.banked != turn.held else [])]
 
 
 def _plan(box: BoxState, request: NextGame) -> BoxState:

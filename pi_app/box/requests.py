@@ -1,4 +1,4 @@
-"""What a paired phone may ask of the table."""
+"""What a paired phone may ask of the box."""
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ class Amend(Struct, frozen=True):
 
 
 class NextGame(Struct, frozen=True):
-    """It starts at once with `now`, or if nothing has happened in the game on the table."""
+    """The next game. It starts at once with `now`, or if nothing has happened in this one."""
 
     players: tuple[str, ...]
     rules: HouseRules
@@ -29,10 +29,12 @@ class Rename(Struct, frozen=True):
     name: str
 
 
-Request = Action | Undo | Amend | NextGame | Rename
+# Several actions are logged as one press, or not at all.
+Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename
 
 
 class Answer(Struct, frozen=True):
-    revision: int  # of the saved, afterwards
+    revision: int  # This is the revision afterwards.
     refusal: str | None = None
-    stale: bool = False  # refused because the phone had not seen the latest revision
+    stale: bool = False  # The game had moved on, or somebody else had just ended the turn.
+    said: str = ""  # This is the turn's end that came first, or what an undo took back.

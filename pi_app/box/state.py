@@ -14,6 +14,7 @@ from pi_app.box.events import AskRalph, Effect, PageServed, Reminder, Sound, Tro
 from pi_app.box.panel import Panel
 from pi_app.buttons.button import Button
 from pi_app.buttons.gestures import Gestures
+from pi_app.gamelog.entries import Waiting
 from pi_app.gamelog.saved import SavedState
 from pi_app.odds.advice import Advice
 from pi_app.rules.game import Game
@@ -25,6 +26,7 @@ Transition = Callable[["BoxState"], "BoxState"]
 
 _SAVE_WAIT_MS = 1000
 _BETWEEN_NIGHTS_MS = 4 * 60 * 60 * 1000
+_ONE_END_MS = 1000  # Two people who end a turn this close together meant the same turn.
 
 
 class MenuPage(Protocol):
@@ -59,12 +61,36 @@ class Saving(Struct, frozen=True):
         return self.failing or (self.turn_end is not None and now >= self.wait_until)
 
 
+class TurnEnd(Struct, frozen=True):
+    """When the latest turn ended, and who ended it."""
+
+    at: int
+    words: str  # This says what was logged, such as "North held 70".
+    client: str = ""  # It is empty for the box itself.
+
+
 class Guards(Struct, frozen=True):
-    """What keeps a slip of the finger, or a stuck button, from counting."""
+    """What keeps slips and stuck buttons from counting, and a turn from ending twice."""
 
     habits: dict[Button, int] = {}  # Until these times, a tap of each is taken for habit.
     keep_from: int = 0  # KEEP is ignored until this time.
     reversals: dict[Button, tuple[Transition, ...]] = {}  # These run if the button is stuck.
+    turn_end: TurnEnd | None = None
+    clients: dict[Button, str] = {}  # A phone, or else the box, last pressed each button.
+
+    def just_ended(self, client: str, now: int) -> str:
+        """Return what somebody else has logged within the last second, if it ended a turn."""
+        end = self.turn_end
+        return end.words if end and end.client != client and now - end.at < _ONE_END_MS else ""
+
+    def ended(self, end: TurnEnd | None) -> "Guards":
+        return replace(self, turn_end=end)
+
+    def ended_by(self, client: str) -> "Guards":
+        return self.ended(replace(self.turn_end, client=client) if self.turn_end else None)
+
+    def pressed_by(self, button: Button, client: str) -> "Guards":
+        return replace(self, clients=self.clients | {button: client})
 
     def with_habit(self, buttons: tuple[Button, ...], until: int) -> "Guards":
         return replace(self, habits=self.habits | dict.fromkeys(buttons, until))
@@ -113,6 +139,10 @@ class BoxState(Struct, frozen=True):
     @property
     def game(self) -> Game:
         return self.saved.log.game
+
+    @property
+    def waiting(self) -> Waiting | None:
+        return self.saved.log.waiting if self.saved.game else None
 
     @property
     def chosen(self) -> Faces:

@@ -49,8 +49,9 @@ def step(box: BoxState, event: Input | None, now: int) -> Step:
 
 def _take(box: BoxState, event: Input) -> BoxState:
     match event:
-        case events.Edge(button, down):
-            return replace(box, gestures=box.gestures.edge(button, down))
+        case events.Edge(button, down, client):
+            guards = box.guards.pressed_by(button, client) if down else box.guards
+            return replace(box, gestures=box.gestures.edge(button, down, box.now), guards=guards)
         case events.Turned(clicks):
             return keymap.turn_knob(box, clicks)
         case events.Saved(revision):

@@ -8,6 +8,9 @@ The tower reports only the dice that were thrown, so the box works out the rest 
   still be held makes the throw wait for HOLD or NEXT.
 - Any other number is refused, and logs nothing.
 
+A throw that follows a waiting one shows that the table has played on. The earlier turn is then held
+at its best keep, or bust if that is too little, before the new throw is looked at.
+
 A throw is one press. A reread takes that press back and makes it again with the new reading, so
 undo never finds the old one.
 """
@@ -20,11 +23,11 @@ from pi_app.box.events import Sound
 from pi_app.box.news import news_of
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
-from pi_app.gamelog.entries import Thrown, TookBack
-from pi_app.rules.actions import Action, Keep, Next, Roll
+from pi_app.gamelog.entries import Acted, Thrown, TookBack, Waiting
+from pi_app.rules.actions import Action, Hold, Keep, Next, Roll
 from pi_app.rules.game import Game
 from pi_app.rules.names import is_ralph
-from pi_app.rules.referee import apply, is_lost, why_not_roll
+from pi_app.rules.referee import apply, is_lost, why_not_hold, why_not_roll
 from pi_app.rules.refusal import Refused, count
 from pi_app.rules.scoring import DICE, Faces
 from pi_app.tower.messages import Ack, Hello, Throw, ThrowId
@@ -66,19 +69,25 @@ def acknowledge(box: BoxState, revision: int | None) -> BoxState:
 
 def passes_by_throw(game: Game) -> bool:
     """Say whether somebody will throw after this turn, and so can end it."""
-    following = game.players[game.seats_after(game.up)[0]]
-    return len(game.to_play) != 1 and not is_ralph(following.name)
+    return bool(game.following) and not is_ralph(game.players[game.following[0]].name)
 
 
 def _reread(box: BoxState, throw: Throw, name: ThrowId) -> BoxState:
-    press, entry = box.saved.log.press, box.entry
-    before = box.entering(TurnEntry(marked=entry.marked))
+    log, entry, turn = box.saved.log, box.entry, box.game.turn
+    press, before = log.press, box.entering(TurnEntry(marked=entry.marked))
+    waits = log.waiting is not None and name.same_throw(log.waiting.id)
     if press.thrown and name.same_throw(press.thrown.id):
+        if turn.bust and len(throw.faces) < len(turn.roll) and not waits:
+            return box  # Somebody is picking the dice up.
         by_hand = press.actions[: len(press.actions) - press.thrown.actions]
-        before = before.with_saved(box.saved.write(TookBack(box.saved.log.id)))
-        before = play.act_quietly(before, *by_hand)
+        # If this throw ended the turn that another was waiting on, that one waits again.
+        waited = press.waiting if press.waiting and not by_hand else None
+        saved = box.saved.write(TookBack(log.id), *filter(None, [waited]))
+        before = play.act_quietly(before.with_saved(saved), *by_hand)
         before = before.entering(before.entry.typing(press.thrown.typed))
-    elif not (entry.waiting and name.same_throw(entry.waiting.id)):
+    elif waits:
+        before = before.with_saved(box.saved.write(Waiting(log.id)))
+    else:
         return _log_throw(box, throw, box.saved.mark)  # The old reading was refused.
     after = _log_throw(before, throw, box.saved.mark)
     # Faces that were typed since the throw stay, unless they could not overrule the new reading.
@@ -88,27 +97,49 @@ def _reread(box: BoxState, throw: Throw, name: ThrowId) -> BoxState:
 
 def _log_throw(before: BoxState, throw: Throw, mark: int) -> BoxState:
     """Make the throw's press, and save its id with it so that a resend is recognised."""
-    before = replace(before, notice=None)
+    after = before = replace(before, notice=None)
+    sure = throw.sure
     try:
-        after = _land(before, throw)
+        _check(before, throw)
+        after = played_on = _play_on(replace(before, menu=()))  # A menu would hide the dice.
+        after = _land(played_on, replace(throw, faces=tuple(sorted(throw.faces))))
+        after = replace(after, notice=played_on.notice or after.notice)
+        sure = not after.saved.log.unsure if after.waiting else sure
     except Refused as refusal:
-        after = before.refuse(str(refusal))
+        said = after.notice.lines[:1] if after.notice else ()
+        sure = not (after.saved.game and after.saved.log.unsure)
+        after = (after if said else before).refuse("\n".join((*map(str, said), str(refusal))))
     saved = after.saved
     if saved.draft:
-        actions = len(saved.draft) - len(before.saved.draft)
-        thrown = Thrown(saved.log.id, throw.id, throw.sure, actions, mark, before.entry.typed)
-        saved = saved.write(thrown)
+        rows = saved.draft[len(before.saved.draft) :]
+        actions = sum(isinstance(row.entry, Acted) for row in rows)
+        saved = saved.write(Thrown(saved.log.id, throw.id, sure, actions, mark, before.entry.typed))
     return play.commit(after.with_saved(saved))
 
 
-def _land(box: BoxState, throw: Throw) -> BoxState:
+def _check(box: BoxState, throw: Throw) -> None:
     if box.saved.game is None:
         raise Refused("First say how many play")
     play.check_playable(box)
     if not 1 <= len(throw.faces) <= DICE:
         raise Refused(f"The tower saw {_dice(len(throw.faces))}. Throw again")
-    throw = replace(throw, faces=tuple(sorted(throw.faces)))
-    box = replace(box, menu=())  # It would hide the dice, and take the HOLD that follows.
+
+
+def _play_on(box: BoxState) -> BoxState:
+    """End the turn that a throw is waiting on, since HOLD has plainly been forgotten."""
+    game, waiting = box.game, box.waiting
+    # Only a person can say whether an unsure bust was one.
+    if waiting is None or (game.turn.bust and box.saved.log.unsure) or not passes_by_throw(game):
+        return box
+    box = box.entering(TurnEntry(typed=box.entry.typed))
+    box = play.act_quietly(box, *play.keeping(box))
+    ended = play.act_quietly(box, Next() if why_not_hold(box.game) else Hold())
+    said = ended.guards.turn_end.words if ended.guards.turn_end else ""
+    chase = ["Final round"] if ended.game.phase is not game.phase else []
+    return play.hand_on(ended, waiting).say(said, *chase, "Undo if not")
+
+
+def _land(box: BoxState, throw: Throw) -> BoxState:
     if box.entry.typed:
         box = play.act_quietly(box, *play.keeping(box))
     keep = _throwable(box.game).get(len(throw.faces))
@@ -147,8 +178,9 @@ def _for_next_player(box: BoxState, throw: Throw) -> BoxState:
     if not passes_by_throw(game):
         return box.refuse(f"Press {'NEXT' if lost else 'HOLD or NEXT'} to end this turn")
     if not lost:
-        box = box.say("This throw waits, and not the last") if box.entry.waiting else box
-        box = box.entering(box.entry.awaited_by(throw))
+        box = box.say("This throw waits, and not the last") if box.waiting else box
+        waiting = Waiting(box.saved.log.id, throw.faces, throw.sure, throw.id)
+        box = box.with_saved(box.saved.write(waiting))
         return box.sound(Sound.ACCEPTED if throw.sure else Sound.UNSURE)
     passed = play.act_quietly(box, *keep, Next())
     box = play.announce_roll(play.act_quietly(passed, Roll(throw.faces)), throw.sure)

@@ -3,8 +3,9 @@
 `Gestures` is an immutable value. Report each change of a pin with `edge`. Whenever the time in
 `due` comes, call `advance`, which returns the next value and what the finger did.
 
-The first edge of a switch is believed at once, so nothing lags. The pin is then ignored for a
-moment and looked at again afterwards, so a release during the bounce is not lost.
+A pin is believed once it has stayed down, or up, for `NOISE_MS`. That drops the spikes that a long
+wire picks up, and most of a switch's bounce. The pin is then ignored for a moment and looked at
+again afterwards, so a release during the bounce is not lost. Presses are timed from their edges.
 """
 
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.buttons.button import Button
+
+NOISE_MS = 10
 
 
 class ButtonTiming(Protocol):
@@ -47,12 +50,15 @@ class HeldButton(Struct, frozen=True):
     repeats: int = 0  # This is how often the long press has acted.
     spent: bool = False  # It will do nothing more, even on release.
     stuck: bool = False
+    rested: int | None = None  # It had been up for this long since its last press.
 
 
 class Gesture(Enum):
+    """What a finger did. Of two that fall due together, the one listed first comes first."""
+
+    TAP = auto()
     DOWN = auto()  # The caller may answer with `arm` or `spend`.
     CROWDED = auto()  # A big button went down while another was down, so it is ignored.
-    TAP = auto()
     LONG = auto()
     CUT_SHORT = auto()  # It was let go too late for a tap, and too soon for its long press.
     STUCK = auto()
@@ -60,7 +66,9 @@ class Gesture(Enum):
 
 class _Switch(Struct, frozen=True):
     pin_down: bool = False
+    changed: int = 0
     ignored_until: int = 0
+    released: int | None = None
 
 
 class Gestures(Struct, frozen=True):
@@ -68,12 +76,12 @@ class Gestures(Struct, frozen=True):
     switches: dict[Button, _Switch] = {}
     held: dict[Button, HeldButton] = {}
 
-    def edge(self, button: Button, down: bool) -> "Gestures":
-        switch = replace(self.switches.get(button, _Switch()), pin_down=down)
-        return replace(self, switches=self.switches | {button: switch})
+    def edge(self, button: Button, down: bool, now: int) -> "Gestures":
+        same = self.switches.get(button, _Switch()).pin_down == down
+        return self if same else self._switched(button, pin_down=down, changed=now)
 
     def stuck_from_start(self, button: Button, now: int) -> "Gestures":
-        return self.edge(button, True)._with(HeldButton(button, now, spent=True, stuck=True))
+        return self.edge(button, True, now)._with(HeldButton(button, now, spent=True, stuck=True))
 
     def arm(self, button: Button, long: LongPress | None) -> "Gestures":
         """Say what a long press of a button that is down is to be."""
@@ -91,51 +99,62 @@ class Gestures(Struct, frozen=True):
     def due(self) -> int | None:
         return min((due for due, _, _ in self._pending()), default=None)
 
-    def advance(self, now: int) -> tuple["Gestures", Gesture | None, HeldButton]:
+    @property
+    def releasing(self) -> bool:
+        """Say whether a button has been let go, and that is not yet believed."""
+        return any(gesture is Gesture.TAP for _, gesture, _ in self._pending())
+
+    def advance(self) -> tuple["Gestures", Gesture | None, HeldButton]:
         """Carry out the one thing that is due first, and return it with its button as it was."""
-        _, gesture, button = min(self._pending(), key=lambda pending: pending[0])
+        _, gesture, button = min(self._pending(), key=lambda due: (due[0], due[1].value))
         if gesture is Gesture.DOWN:
-            return self._press(button, now)
+            return self._press(button)
         held = self.held[button]
         if gesture is Gesture.TAP:
-            return self._release(held, now)
+            return self._release(held)
         if gesture is Gesture.STUCK:
             return self._with(replace(held, spent=True, stuck=True)), gesture, held
         return self._with(replace(held, repeats=held.repeats + 1)), gesture, held
 
     def _pending(self) -> Iterator[tuple[int, Gesture, Button]]:
         for button, switch in self.switches.items():
-            if switch.pin_down != (button in self.held):
-                yield switch.ignored_until, Gesture.DOWN if switch.pin_down else Gesture.TAP, button
-        for button, held in self.held.items():
-            if (long := held.long) and not held.spent and (long.every or not held.repeats):
-                due = held.since + long.after + held.repeats * (long.every or 0)
-                yield due, Gesture.LONG, button
-            if not held.stuck:
+            held = self.held.get(button)
+            if switch.pin_down != (held is not None):
+                due = max(switch.changed + NOISE_MS, switch.ignored_until)
+                yield due, Gesture.DOWN if switch.pin_down else Gesture.TAP, button
+            elif held and not held.stuck:
                 yield held.since + self.timing.stuck_ms + 1, Gesture.STUCK, button
+                if (long := held.long) and not held.spent and (long.every or not held.repeats):
+                    due = held.since + long.after + held.repeats * (long.every or 0)
+                    yield due, Gesture.LONG, button
 
-    def _press(self, button: Button, now: int) -> tuple["Gestures", Gesture, HeldButton]:
-        timing = self.timing
+    def _press(self, button: Button) -> tuple["Gestures", Gesture, HeldButton]:
+        timing, switch = self.timing, self.switches[button]
+        since = switch.changed
         others = [h for h in self.held.values() if button.big and h.button.big and not h.stuck]
+        rested = None if switch.released is None else since - switch.released
+        held = HeldButton(button, since, spent=bool(others), rested=rested)
         # A tap of a big button must not act before it is known to be alone.
-        ignored = max(timing.debounce_ms, timing.together_ms if button.big else 0)
-        held = HeldButton(button, now, spent=bool(others))
-        after = self._ignoring(button, now + ignored)._with(held)
+        ignored = max(timing.debounce_ms, timing.together_ms + NOISE_MS + 1 if button.big else 0)
+        after = self._switched(button, ignored_until=since + ignored)._with(held)
         for other in others:
-            if now - other.since <= timing.together_ms:
+            if since - other.since <= timing.together_ms:
                 after = after.spend(other.button)
         return after, Gesture.CROWDED if others else Gesture.DOWN, held
 
-    def _release(self, held: HeldButton, now: int) -> tuple["Gestures", Gesture | None, HeldButton]:
-        still = {button: other for button, other in self.held.items() if other is not held}
-        after = replace(self._ignoring(held.button, now + self.timing.debounce_ms), held=still)
+    def _release(self, held: HeldButton) -> tuple["Gestures", Gesture | None, HeldButton]:
+        at = self.switches[held.button].changed
+        after = self._switched(held.button, ignored_until=at + self.timing.debounce_ms, released=at)
+        after = replace(
+            after, held={b: other for b, other in self.held.items() if other is not held}
+        )
         if held.spent or held.repeats:
             return after, None, held
-        slow = held.long and now - held.since >= self.timing.tap_ms
+        slow = held.long and at - held.since >= self.timing.tap_ms
         return after, Gesture.CUT_SHORT if slow else Gesture.TAP, held
 
-    def _ignoring(self, button: Button, until: int) -> "Gestures":
-        switch = replace(self.switches[button], ignored_until=until)
+    def _switched(self, button: Button, **changes: int) -> "Gestures":
+        switch = replace(self.switches.get(button, _Switch()), **changes)
         return replace(self, switches=self.switches | {button: switch})
 
     def _with(self, held: HeldButton) -> "Gestures":

@@ -49,7 +49,8 @@ def redo(saved: SavedState, before: SavedState) -> SavedState:
     """Cancel the undo that was made from `before`."""
     game = before.log.game
     if saved.log.id == before.log.id:
-        return saved.write(PutBack(saved.log.id))
+        put_back = [PutBack(saved.log.id)] if saved.log.press is not before.log.press else []
+        return saved.write(*put_back, *filter(None, [before.log.waiting]))
     # The undo withdrew a game that had not begun, so the same one is started again.
     saved, number = _start(saved, [player.name for player in game.players], game.rules)
     return _put_on_table(saved, number, can_undo=True)
@@ -175,8 +176,9 @@ def copy_in(saved: SavedState, record: Record | Transcript) -> tuple[SavedState,
 
 
 def _act(saved: SavedState, game: int, action: Action | Undo) -> SavedState:
+    new = isinstance(action, Join) and saved.logs[game].game.seat_of(action.name) is None
     saved = saved.write(Acted(game, write_action(action)))
-    if isinstance(action, Join):
+    if new and isinstance(action, Join):
         saved, player = _enrol(saved, action.name)
         saved = saved.write(Seated(game, action.name, player))
     return saved

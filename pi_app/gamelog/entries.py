@@ -87,7 +87,7 @@ class Seated(Struct, frozen=True):
 
 
 class Amended(Struct, frozen=True):
-    """The `score` actions of the same press put this turn right."""
+    """The `score` actions of the same press put this turn right. Only format 1 wrote these."""
 
     game: int
     turn: int
@@ -104,6 +104,21 @@ class Thrown(Struct, frozen=True):
     actions: int  # The throw made this many of the press's actions, counted from its end.
     mark: int  # This is `SavedState.mark`, which a throw does not move.
     typed: Faces = ()  # The throw kept these typed faces first.
+
+
+class Waiting(Struct, frozen=True):
+    """The next player has thrown before the turn ended. With no faces, that throw is dropped."""
+
+    game: int
+    faces: Faces = ()
+    sure: bool = True
+    id: ThrowId | None = None
+
+
+class Confirmed(Struct, frozen=True):
+    """Somebody has said that the tower's unsure reading is right."""
+
+    game: int
 
 
 class Seeded(Struct, frozen=True):
@@ -151,8 +166,10 @@ class Withdrawn(Struct, frozen=True):
 
 
 Outcome = Finished | Abandoned | Reopened | Withdrawn
-PlayEntry = Acted | TookBack | PutBack | Seated | Amended | Thrown | Seeded | Outcome
-Entry = Preferences | Configured | Named | OnTable | Started | PlayEntry
+GameEntry = (
+    Acted | TookBack | PutBack | Seated | Amended | Thrown | Waiting | Confirmed | Seeded | Outcome
+)
+Entry = Preferences | Configured | Named | OnTable | Started | GameEntry
 
 
 class Row(Struct, frozen=True):

@@ -4,6 +4,8 @@ One press can log several actions: HOLD with dice typed logs a `keep` and a `hol
 holds the game's `Record` as it was afterwards, and points to the press before. Undo is therefore a
 step back along that chain, and nothing has to be worked out again. The press that was taken back
 is remembered until the next undo, in case a stuck button made it.
+
+A throw that waits for the turn to end is not an action, and so is kept beside the chain.
 """
 
 from collections.abc import Iterator
@@ -12,11 +14,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.gamelog.entries import (
-    Abandoned,
     Acted,
     Amended,
+    Confirmed,
+    Feats,
     Finished,
-    PlayEntry,
+    GameEntry,
     PutBack,
     Reopened,
     Seated,
@@ -24,29 +27,32 @@ from pi_app.gamelog.entries import (
     Started,
     Thrown,
     TookBack,
-    Withdrawn,
+    Waiting,
 )
-from pi_app.rules.actions import Action, Join, Leave, Roll, Score, Undo
-from pi_app.rules.game import Game, PastTurn
+from pi_app.rules.actions import Action, Give, Join, Leave, Roll, Score, Seats, Undo, Up
+from pi_app.rules.game import Game
 from pi_app.rules.names import name_key
 from pi_app.rules.notation import read_action
-from pi_app.rules.record import Record
+from pi_app.rules.record import Record, SheetTurn
 from pi_app.rules.refusal import Refused
+from pi_app.rules.state import state_of
 
 
 class Press(Struct, frozen=True, eq=False):
-    number: int
+    number: int  # This is the revision of its first row.
     record: Record
     actions: tuple[Action | Undo, ...] = ()
-    amendments: tuple[Amended, ...] = ()  # all so far, and not only this press's
     before: "Press | None" = None
+    unsure: bool = False  # The tower doubts the latest roll, and nobody has confirmed it.
     thrown: Thrown | None = None
+    waiting: Waiting | None = None  # This throw was waiting when the press began.
 
     def __repr__(self) -> str:
-        return f"<Press {self.number} {self.actions}>"  # and not the whole chain
+        return f"<Press {self.number} {self.actions}>"  # The default would print the whole chain.
 
     def then(self, action: Action | Undo) -> "Press":
-        return replace(self, record=self.record.then(action), actions=(*self.actions, action))
+        record, unsure = self.record.then(action), self.unsure and not isinstance(action, Roll)
+        return replace(self, record=record, actions=(*self.actions, action), unsure=unsure)
 
     def backwards(self) -> Iterator["Press"]:
         press: Press | None = self
@@ -57,11 +63,14 @@ class Press(Struct, frozen=True, eq=False):
 
 class GameLog(Struct, frozen=True):
     id: int
-    players: dict[str, int]  # name to permanent id
+    players: dict[str, int]  # These are names and permanent ids.
     press: Press
     taken_back: Press | None = None
-    closed: bool = False  # written down as finished or given up
+    closed: bool = False  # It is written down as finished or given up.
     seed: int | None = None
+    waiting: Waiting | None = None
+    waiting_press: int = 0
+    amendments: dict[int, Amended] = {}  # These are format 1's corrections, by their press.
 
     @classmethod
     def begin(cls, started: Started) -> "GameLog":
@@ -82,66 +91,114 @@ class GameLog(Struct, frozen=True):
 
     @property
     def unsure(self) -> bool:
-        """The roll on show is one that the tower doubts."""
-        presses = self.press.backwards() if self.game.turn.roll else ()
-        rolled = (p for p in presses if any(isinstance(action, Roll) for action in p.actions))
-        thrown = next((press.thrown for press in rolled), None)
-        return thrown is not None and not thrown.sure
+        """Say whether the roll on show is one that the tower doubts."""
+        return self.press.unsure and bool(self.game.turn.roll)
 
-    def after(self, entry: PlayEntry, number: int) -> "GameLog":
+    def after(self, entry: GameEntry, number: int) -> "GameLog":
+        """Apply one row, which the press with this number wrote."""
         match entry:
             case Acted(line=line):
-                return replace(self, press=self._open(number).then(read_action(line)))
-            case Amended():
-                press = self._open(number)
-                return replace(self, press=replace(press, amendments=(*press.amendments, entry)))
+                return self._acted(read_action(line), number)
             case TookBack():
                 if self.press.before is None:
                     raise Refused("nothing to undo")
-                return replace(self, press=self.press.before, taken_back=self.press)
+                return replace(self, press=self.press.before, taken_back=self.press, waiting=None)
             case PutBack():
                 return replace(self, press=self.taken_back or self.press, taken_back=None)
             case Seated(name=name, player=player, was=was):
                 press = _renamed(self.press, was, name) if was else self.press
                 players = self.players | {name: player}
                 return replace(self, players=players, press=press, taken_back=None)
-            case Thrown():
-                ours = self.press.number == number  # a reread may only have taken back
-                return replace(self, press=replace(self.press, thrown=entry)) if ours else self
+            case Thrown() | Waiting() | Confirmed():
+                return self._after_tower(entry, number)
+            case Amended():
+                return replace(self, amendments=self.amendments | {number: entry})
             case Seeded(seed=seed):
                 return replace(self, seed=seed)
-            case Finished() | Abandoned() | Withdrawn() | Reopened():
+            case _:
                 return replace(self, closed=not isinstance(entry, Reopened))
 
-    def turns(self) -> Iterator[PastTurn]:
-        """Finished turns as the table has corrected them, the latest first."""
-        amendments = {amended.turn: amended for amended in self.press.amendments}
-        previous = None
-        for record in self.record.backwards():
-            turn = record.game.last
-            if turn is None:
-                return
-            if turn is not previous:
-                previous, amended = turn, amendments.get(turn.number)
-                yield replace(turn, seat=amended.seat, banked=amended.banked) if amended else turn
+    def turns(self) -> Iterator[SheetTurn]:
+        """Yield the finished turns, the latest first.
 
-    def _open(self, number: int) -> Press:
+        Format 1 corrected a turn by setting totals, and noted which turn it meant. Such a turn is
+        shown as it was corrected, unless it has been corrected again since.
+        """
+        presses = reversed(list(self.press.backwards())) if self.amendments else ()
+        standing = (self.amendments[p.number] for p in presses if p.number in self.amendments)
+        amendments = {amended.turn: amended for amended in standing}
+        for written in self.record.turns():
+            old, turn = amendments.get(written.line.logged_as or 0), written.turn
+            if old and not turn.corrected:
+                points = {"banked": old.banked, "held": old.banked}
+                written = replace(
+                    written, turn=replace(turn, seat=old.seat, corrected=True, **points)
+                )
+            yield written
+
+    def summary(self) -> Finished:
+        """Return what history needs to know about the game, once it is over."""
+        players = self.game.players
+        turns = [written.turn for written in self.turns() if written.turn.struck != "late"][::-1]
+        scores, behind = [0] * len(players), [0] * len(players)
+        for turn in turns:
+            scores[turn.seat] += turn.banked
+            top = max(scores)
+            behind = [max(gap, top - score) for gap, score in zip(behind, scores, strict=True)]
+
+        def feats(seat: int) -> Feats:
+            theirs = [turn for turn in turns if turn.seat == seat]
+            return Feats(
+                player=self.players[players[seat].name],
+                turns=len(theirs),
+                busts=sum(not turn.banked for turn in theirs),
+                straights=sum(turn.straights for turn in theirs),
+                best_turn=max((turn.banked for turn in theirs), default=0),
+                furthest_behind=behind[seat],
+            )
+
+        return Finished(self.id, state_of(self.game), tuple(map(feats, range(len(players)))))
+
+    def _acted(self, action: Action | Undo, number: int) -> "GameLog":
+        press, was = self.press, self.game
+        if press.number != number:
+            press = Press(number, press.record, (), press, press.unsure, waiting=self.waiting)
+        press = press.then(action)
+        # A waiting throw outlasts only a correction that leaves the turn in play alone.
+        game = press.record.game
+        waits = self.waiting and (game.turn, game.player.name) == (was.turn, was.player.name)
+        return replace(self, press=press, waiting=self.waiting if waits else None)
+
+    def _after_tower(self, entry: Thrown | Waiting | Confirmed, number: int) -> "GameLog":
         press = self.press
-        if press.number == number:
-            return press
-        return Press(number, press.record, amendments=press.amendments, before=press)
+        if isinstance(entry, Waiting):
+            return replace(self, waiting=entry if entry.faces else None, waiting_press=number)
+        if isinstance(entry, Confirmed):
+            return replace(self, press=replace(press, unsure=False))
+        if press.number != number:
+            return self  # The throw logged no action.
+        rolled = entry.actions and isinstance(press.actions[-1], Roll)
+        unsure = not entry.sure if rolled else press.unsure
+        return replace(self, press=replace(press, thrown=entry, unsure=unsure))
 
 
 def _renamed(latest: Press, was: str, name: str) -> Press:
     """Actions name their players, so the game is played through again under the new name."""
+
+    def now(old: str) -> str:
+        return name if name_key(old) == name_key(was) else old
+
     first, *later = reversed(list(latest.backwards()))
     opening = first.record.game
-    names = [name if player.name == was else player.name for player in opening.players]
+    names = [now(player.name) for player in opening.players]
     rebuilt = replace(first, record=Record.begin(names, opening.rules))
     for press in later:
         rebuilt = replace(press, record=rebuilt.record, actions=(), before=rebuilt)
         for action in press.actions:
-            if isinstance(action, Score | Join | Leave) and name_key(action.name) == name_key(was):
-                action = replace(action, name=name)
+            if isinstance(action, Score | Join | Leave | Give | Up):
+                action = replace(action, name=now(action.name))
+            elif isinstance(action, Seats):
+                action = Seats(tuple(map(now, action.names)))
             rebuilt = rebuilt.then(action)
+        rebuilt = replace(rebuilt, unsure=press.unsure)
     return rebuilt

@@ -22,9 +22,9 @@ from pi_app.gamelog.entries import (
     Started,
     Thrown,
     TookBack,
+    Waiting,
 )
 from pi_app.gamelog.log import GameLog
-from pi_app.gamelog.summary import summary_of
 from pi_app.rules.game import Game
 from pi_app.rules.names import name_key
 from pi_app.rules.refusal import Refused
@@ -77,7 +77,8 @@ class SavedState(Struct, frozen=True):
                 logs = self.logs | {entry.game: log}
                 if isinstance(entry, Thrown):
                     return replace(self, logs=logs, mark=entry.mark, thrown=entry)
-                moved = isinstance(entry, Acted | TookBack | PutBack)
+                dropped = isinstance(entry, Waiting) and not entry.faces
+                moved = dropped or isinstance(entry, Acted | TookBack | PutBack)
                 return replace(self, logs=logs, mark=row.revision if moved else self.mark)
 
     def write(self, *entries: Entry) -> "SavedState":
@@ -105,7 +106,7 @@ class SavedState(Struct, frozen=True):
         }
         logs = [self.logs[game] for game in sorted(changed & self.logs.keys())]
         return [
-            summary_of(log) if log.game.over else Reopened(log.id)
+            log.summary() if log.game.over else Reopened(log.id)
             for log in logs
             if log.game.over or log.closed
         ]

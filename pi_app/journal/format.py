@@ -26,6 +26,8 @@ _KINDS: dict[str, Any] = {
     "seated": entries.Seated,
     "amended": entries.Amended,
     "thrown": entries.Thrown,
+    "waiting": entries.Waiting,
+    "confirmed": entries.Confirmed,
     "seeded": entries.Seeded,
     "finished": entries.Finished,
     "abandoned": entries.Abandoned,

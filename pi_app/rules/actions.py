@@ -1,4 +1,4 @@
-"""All that can happen to a game."""
+"""Everything that can happen to a game. Each action is one line of a game sheet."""
 
 from msgspec import Struct
 
@@ -6,31 +6,41 @@ from pi_app.rules.scoring import Faces
 
 
 class Roll(Struct, frozen=True):
+    """The player threw these dice. Logging a roll is optional."""
+
     faces: Faces
 
 
 class Keep(Struct, frozen=True):
+    """The player set these dice aside from one roll."""
+
     faces: Faces
 
 
 class Add(Struct, frozen=True):
+    """The table counted these points, so the dice go uncounted for the rest of the turn."""
+
     points: int
 
 
 class Hold(Struct, frozen=True):
-    pass
+    """The player banks the turn."""
 
 
 class Next(Struct, frozen=True):
-    pass
+    """The turn ends with nothing."""
 
 
 class Score(Struct, frozen=True):
+    """This is the player's total from here on, whatever is later fixed before this place."""
+
     name: str
     points: int
 
 
 class Join(Struct, frozen=True):
+    """A latecomer takes the last seat, or a leaver comes back to their own."""
+
     name: str
 
 
@@ -38,8 +48,55 @@ class Leave(Struct, frozen=True):
     name: str
 
 
+class Up(Struct, frozen=True):
+    """The dice, and the turn in play, are this player's."""
+
+    name: str
+
+
+class Seats(Struct, frozen=True):
+    """The same people sit in this order from here on."""
+
+    names: tuple[str, ...]
+
+
+class Close(Struct, frozen=True):
+    """The finished game stays finished, whatever is corrected afterwards."""
+
+
+class Fix(Struct, frozen=True):
+    """That turn held these points, or with 0 was a bust."""
+
+    turn: int
+    points: int
+    straights: int | None = None  # Without it, the straights that were logged stand.
+
+
+class Give(Struct, frozen=True):
+    """That turn, with its quarters, was this player's."""
+
+    turn: int
+    name: str
+
+
+class Missed(Struct, frozen=True):
+    """A turn that was never logged comes in with this number. Later turns move on a seat."""
+
+    turn: int
+    points: int
+    straights: int | None = None
+
+
+class Extra(Struct, frozen=True):
+    """That turn never happened. Later turns move back a seat."""
+
+    turn: int
+
+
 class Undo(Struct, frozen=True):
-    pass
+    """The latest action that still stands is taken back."""
 
 
-Action = Roll | Keep | Add | Hold | Next | Score | Join | Leave
+TurnAction = Roll | Keep | Add | Hold | Next
+Correction = Fix | Give | Missed | Extra  # These change the score sheet's finished turns.
+Action = TurnAction | Score | Join | Leave | Up | Seats | Close | Correction

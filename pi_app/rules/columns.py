@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 
 def columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    """Names to the left and figures to the right."""
+    """Align the first column to the left, and the rest to the right."""
     texts = [list(map(str, row)) for row in rows]
     widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
     for row in texts:
@@ -14,6 +14,6 @@ def columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells: a Chinese character takes two, and an accent none."""
+    """Count a terminal's cells. A Chinese character takes two, and an accent none."""
     seen = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in seen)

@@ -1,6 +1,7 @@
-"""A game at one moment, and what can be read off it. Only the referee makes the next moment."""
+"""A game at one moment, and what can be read off it. Only the referee makes the next one."""
 
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
@@ -17,9 +18,9 @@ class Phase(StrEnum):
 
 class Player(Struct, frozen=True):
     name: str
-    quarters: int
+    quarters: int  # This is the net gain in this game.
     score: int = 0
-    reached: int = 0  # the moment at which the score was reached, for ties
+    reached: int = 0  # The score was reached at this `Game.moment`, which breaks ties.
     left: bool = False
 
     @property
@@ -28,16 +29,18 @@ class Player(Struct, frozen=True):
 
 
 class Turn(Struct, frozen=True):
+    """The turn in play. Hot dice start `kept` and `rolls` afresh."""
+
     points: int = 0
-    kept: Faces = ()  # from the present set of six
-    rolls: int = 0  # of the present set of six
-    roll: Faces = ()  # a roll that awaits its keep, or that went bust
+    kept: Faces = ()
+    rolls: int = 0
+    roll: Faces = ()  # This roll awaits its keep, or went bust.
     begun: bool = False
-    tallied: bool = False
+    tallied: bool = False  # Points have been added, so the dice are not counted.
     bust: bool = False
-    hot: bool = False  # all six have just scored
+    hot: bool = False  # All six dice have just scored.
     straights: int = 0
-    at_risk: int = 0  # straights whose quarters would go back
+    at_risk: int = 0  # A bust now would give back the quarters of this many straights.
 
     @property
     def dice(self) -> int | None:
@@ -45,25 +48,45 @@ class Turn(Struct, frozen=True):
 
 
 class PastTurn(Struct, frozen=True):
+    """A finished turn. The referee works out `banked`, `given_back` and `struck` from the rest."""
+
     number: int
     seat: int
-    banked: int
+    banked: int  # These points count.
     lost: int = 0
     straights: int = 0
-    given_back: int = 0  # quarters
+    given_back: int = 0  # The bust gave back this many quarters.
+    held: int = 0  # These points are written down, even if they are struck out. A bust has 0.
+    at_risk: int = 0
+    final: bool = False  # It was logged during a final round.
+    # A correction can leave a hold short of its minimum, or a turn after its player's last.
+    struck: Literal["short", "late"] | None = None
+    corrected: bool = False
+
+    @property
+    def straights_paid(self) -> int:
+        return 0 if self.struck == "late" else self.straights - (0 if self.held else self.at_risk)
 
 
 class Game(Struct, frozen=True):
+    """A seat is an index into `players`, which is in seat order and includes leavers."""
+
     rules: HouseRules
-    players: tuple[Player, ...]  # in seat order, leavers included
+    players: tuple[Player, ...]
     pot: int
     phase: Phase = Phase.PLAYING
     up: int = 0
     turn: Turn = Turn()
     last: PastTurn | None = None
-    to_play: tuple[int, ...] = ()  # the final round's chasers who are not done, the one up first
+    to_play: tuple[int, ...] = ()  # These seats have their last turn to come, the one up first.
     winners: tuple[int, ...] = ()
-    moment: int = 0  # how many actions led here
+    moment: int = 0  # This many actions led here.
+    closed: bool = False  # No correction can reopen it.
+
+    @property
+    def turns(self) -> int:
+        """Return how many finished turns are on the score sheet."""
+        return self.last.number if self.last else 0
 
     @property
     def over(self) -> bool:
@@ -83,7 +106,7 @@ class Game(Struct, frozen=True):
 
     @property
     def ranking(self) -> tuple[int, ...]:
-        """The seats from first place to last; of equal scores, the one reached sooner is first."""
+        """Return the seats from first place to last. Of equal scores, the earlier is first."""
         players = self.players
         return tuple(sorted(self.seated, key=lambda s: (-players[s].score, players[s].reached)))
 
@@ -94,7 +117,7 @@ class Game(Struct, frozen=True):
 
     @property
     def rival(self) -> Player:
-        """The best placed of those who are not up."""
+        """Return the best placed of those who are not up."""
         return self.players[next(seat for seat in self.ranking if seat != self.up)]
 
     @property
@@ -103,27 +126,33 @@ class Game(Struct, frozen=True):
 
     @property
     def needs(self) -> int | None:
+        """In the final round, return the least whole turn that would lead alone."""
         if self.phase is not Phase.FINAL:
             return None
         return max(self.rival.score - self.player.score + 5, self.minimum)
 
     @property
     def rolls_left(self) -> int | None:
-        """None where rolls are not counted."""
+        """Return None where rolls are not counted."""
         if self.turn.tallied or not self.rules.rolls:
             return None
         return self.rules.rolls - self.turn.rolls
 
     @property
     def straight_wins(self) -> int:
-        """The quarters that one straight collects."""
+        """Return the quarters that one straight collects."""
         return self.rules.straight_pays * (len(self.seated) - 1)
+
+    @property
+    def following(self) -> tuple[int, ...]:
+        """Return the other seats that have a turn to come, in order."""
+        return self.to_play[1:] if self.to_play else self.seats_after(self.up)
 
     def seat_of(self, name: str) -> int | None:
         key = name_key(name)
         return next((s for s, p in enumerate(self.players) if name_key(p.name) == key), None)
 
     def seats_after(self, seat: int) -> tuple[int, ...]:
-        """The other seated players, in the order in which the dice reach them."""
+        """Return the other seated players, in the order in which the dice reach them."""
         seated = self.seated
         return (*(s for s in seated if s > seat), *(s for s in seated if s < seat))

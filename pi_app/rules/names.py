@@ -11,11 +11,11 @@ FEWEST_PLAYERS, MOST_PLAYERS = 2, 12
 RALPH = "Ralph (box)"  # The box plays the seat with this name. A relative may be called Ralph.
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs"}
-_JOINERS = "\u200c\u200d"  # Persian and Indic spelling needs them
+_JOINERS = "\u200c\u200d"  # Persian and Indic spelling needs these.
 
 
 def name_key(name: str) -> str:
-    """Equal for two names that differ only by letter case."""
+    """Return a key that is equal for names that differ only by letter case."""
     return unicodedata.normalize("NFD", name).casefold()
 
 
@@ -53,5 +53,5 @@ def checked_line_up(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def read_line_up(text: str) -> tuple[str, ...]:
-    """Names with commas between them, and perhaps after the last."""
+    """Read names that have commas between them, and perhaps after the last."""
     return checked_line_up(text.rstrip(", ").split(","))

@@ -1,9 +1,28 @@
-"""One action as one line of text, and back."""
+"""Reading and writing one action as one line of text."""
 
 import re
+from collections.abc import Callable
 
-from pi_app.rules.actions import Action, Add, Hold, Join, Keep, Leave, Next, Roll, Score, Undo
-from pi_app.rules.names import checked_name
+from pi_app.rules.actions import (
+    Action,
+    Add,
+    Close,
+    Extra,
+    Fix,
+    Give,
+    Hold,
+    Join,
+    Keep,
+    Leave,
+    Missed,
+    Next,
+    Roll,
+    Score,
+    Seats,
+    Undo,
+    Up,
+)
+from pi_app.rules.names import checked_name, read_line_up
 from pi_app.rules.refusal import Refused, nearest, quoted
 from pi_app.rules.scoring import Faces
 from pi_app.rules.text import whole_number
@@ -14,17 +33,38 @@ _ALONE: dict[str, Action | Undo] = {
     "next": Next(),
     "bust": Next(),
     "undo": Undo(),
+    "close": Close(),
 }
-_WORDS = ("roll", "keep", "add", "score", "join", "leave", *_ALONE)
+_WITH_MORE: dict[str, Callable[[str], Action]] = {
+    "roll": lambda rest: Roll(_faces(rest)),
+    "keep": lambda rest: Keep(_faces(rest)),
+    "add": lambda rest: Add(_points(rest)),
+    "score": lambda rest: _score(rest),
+    "join": lambda rest: Join(checked_name(rest)),
+    "leave": lambda rest: Leave(checked_name(rest)),
+    "fix": lambda rest: Fix(*_turn_and_points(rest)),
+    "give": lambda rest: _give(rest),
+    "missed": lambda rest: Missed(*_turn_and_points(rest)),
+    "extra": lambda rest: _extra(rest),
+    "up": lambda rest: Up(checked_name(rest)),
+    "seats": lambda rest: Seats(read_line_up(rest)),
+}
+_WORDS = (*_WITH_MORE, *_ALONE)
 
 # A sign that touches only the text after it is dropped before a plain name, but `=1+1` is a name.
 _FIRST_WORD = re.compile(r"([^ :=]*)(?:[:=]| [:=](?= |$|[^\W\d][\w ]*(?:,|$)))? ?(.*)")
 _NAME_AND_POINTS = re.compile(r"(.+?)(?: ?[:=] ?| )([+-]?\d+(?:,\d{3})*)")
-_BETWEEN_DICE = re.compile("[ ,\\-\u2010-\u2015]")  # word processors turn hyphens into dashes
+_TURN = r"[:=]? ?(?:turn )?(\d{1,9})"
+_TURN_AND_POINTS = re.compile(
+    _TURN + r"(?: ?[:=] ?|,? )(bust|[+-]?\d{1,18}(?:,\d{3}){0,5})"
+    r"(?:,? straights?(?: ?[:=] ?| )([+-]?\d{1,9}))?",
+    re.IGNORECASE,
+)
+_BETWEEN_DICE = re.compile("[ ,\\-\u2010-\u2015]")  # Word processors turn hyphens into dashes.
 
 
 def first_word(line: str) -> tuple[str, str]:
-    """A tidy line's first word in lower case, and the rest."""
+    """Split a tidy line into its first word, in lower case, and the rest."""
     parts = _FIRST_WORD.fullmatch(line)
     assert parts, "the pattern matches any one line"
     return parts[1].lower(), parts[2]
@@ -32,19 +72,8 @@ def first_word(line: str) -> tuple[str, str]:
 
 def read_action(line: str) -> Action | Undo:
     word, rest = first_word(line)
-    match word:
-        case "roll":
-            return Roll(_faces(rest))
-        case "keep":
-            return Keep(_faces(rest))
-        case "add":
-            return Add(_points(rest))
-        case "score":
-            return _score(rest)
-        case "join":
-            return Join(checked_name(rest))
-        case "leave":
-            return Leave(checked_name(rest))
+    if word in _WITH_MORE:
+        return _WITH_MORE[word](rest)
     if word not in _ALONE:
         words = ", ".join(_WORDS)
         raise Refused(f"{quoted(word or line)} is not an action ({words}){nearest(word, _WORDS)}")
@@ -63,13 +92,22 @@ def write_action(action: Action | Undo) -> str:
         case Score(name, points):
             sign = ":" if name[-1] in ":=" else ""
             return f"{before_name(word, name)}{sign} {points}"
-        case Join(name) | Leave(name):
+        case Join(name) | Leave(name) | Up(name):
             return before_name(word, name)
+        case Seats(names):
+            return before_name(word, ", ".join(names))
+        case Fix(turn, points, straights) | Missed(turn, points, straights):
+            paid = "" if straights is None else f" straights {straights}"
+            return f"{word} {turn} {points}{paid}"
+        case Give(turn, name):
+            return f"give {before_name(str(turn), name)}"
+        case Extra(turn):
+            return f"extra {turn}"
     return word
 
 
 def before_name(word: str, name: str) -> str:
-    """Reading drops one sign after a word, so a name that starts with one gets a spare."""
+    """Join a word to a name. Reading drops one `:` or `=` there, so such a name gets a spare."""
     return f"{word}: {name}" if name[0] in ":=" else f"{word} {name}"
 
 
@@ -92,3 +130,26 @@ def _score(text: str) -> Score:
     if not parts:
         raise Refused(f"expected a name and points such as East 120, not {quoted(text)}")
     return Score(checked_name(parts[1]), _points(parts[2]))
+
+
+def _turn_and_points(text: str) -> tuple[int, int, int | None]:
+    parts = _TURN_AND_POINTS.fullmatch(text)
+    if not parts:
+        example = "such as 7 150, or 7 150 straights 1"
+        raise Refused(f"expected a turn and its points {example}, not {quoted(text)}")
+    points = 0 if parts[2].lower() == "bust" else _points(parts[2])
+    return int(parts[1]), points, int(parts[3]) if parts[3] else None
+
+
+def _give(text: str) -> Give:
+    turn, name = first_word(re.sub(r"(?i)^[:=]? ?(turn )?", "", text))
+    if not (name and re.fullmatch(r"\d{1,9},?", turn)):
+        raise Refused(f"expected a turn and a name such as 7 East, not {quoted(text)}")
+    return Give(int(turn.rstrip(",")), checked_name(name))
+
+
+def _extra(text: str) -> Extra:
+    parts = re.fullmatch(_TURN, text, re.IGNORECASE)
+    if not parts:
+        raise Refused(f"expected a turn such as 7, not {quoted(text)}")
+    return Extra(int(parts[1]))

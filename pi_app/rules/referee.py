@@ -1,10 +1,28 @@
-"""The rules: a game and an action give the next game, or a refusal."""
+"""The referee: a game and an action give the next game, or `Refused` is raised.
+
+`apply` judges an action as it is played. Whatever goes on the score sheet then passes through
+`enter`, which never refuses, so a corrected sheet is scored again by the very same code.
+"""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pi_app.rules.actions import Action, Add, Hold, Join, Keep, Leave, Next, Roll, Score
+from pi_app.rules.actions import (
+    Action,
+    Add,
+    Close,
+    Correction,
+    Hold,
+    Join,
+    Keep,
+    Leave,
+    Next,
+    Roll,
+    Score,
+    Seats,
+    Up,
+)
 from pi_app.rules.game import Game, PastTurn, Phase, Player, Turn
 from pi_app.rules.house import HouseRules
 from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, checked_line_up, checked_name
@@ -13,6 +31,8 @@ from pi_app.rules.scoring import DICE, Faces, idle_faces, is_part, is_straight, 
 
 MOST_POINTS = 999_999_995
 
+SheetEntry = PastTurn | Score | Join | Leave | Seats
+
 
 def start(names: Iterable[str], rules: HouseRules) -> Game:
     players = tuple(Player(name, -rules.ante) for name in checked_line_up(names))
@@ -20,26 +40,55 @@ def start(names: Iterable[str], rules: HouseRules) -> Game:
 
 
 def apply(game: Game, action: Action) -> Game:
-    if game.over:
-        raise Refused("the game is over")
-    game = replace(game, moment=game.moment + 1)
+    if isinstance(action, Correction):
+        raise Refused("a correction needs the score sheet, so it goes through Record.then")
+    if game.over != isinstance(action, Close):
+        raise Refused("the game is over" if game.over else "the game is not over")
+    moved = replace(game, moment=game.moment + 1)
     match action:
         case Roll(faces):
-            return _roll(game, faces)
+            return _roll(moved, faces)
         case Keep(faces):
-            return _keep(game, faces)
+            return _keep(moved, faces)
         case Add(points):
-            return _add(game, points)
-        case Hold():
-            return _hold(game)
-        case Next():
-            return _next(game)
+            return _add(moved, points)
+        case Hold() | Next():
+            return _end_turn(game, held=isinstance(action, Hold))
+        case Up(name):
+            return _hand_over(moved, name)
+        case Close():
+            return replace(moved, closed=True)
+    _check_entry(game, action)
+    after = enter(_without_turn(game), action)
+    up = after.seats_after(after.up)[0] if after.player.left else after.up
+    return resume(after, up, game.turn)
+
+
+def enter(game: Game, entry: SheetEntry) -> Game:
+    """Score one line of the sheet, in a game that has no turn in play. `resume` comes after."""
+    game = replace(game, moment=game.moment + 1)
+    match entry:
+        case PastTurn():
+            return _enter_turn(game, entry)
         case Score(name, points):
-            return _score(game, name, points)
+            return _reach(game, seat_called(game, name), points)
         case Join(name):
-            return _join(game, name)
+            return _enter_join(game, checked_name(name))
         case Leave(name):
-            return _leave(game, name)
+            seat = seat_called(game, name)
+            return _seat(game, seat, replace(game.players[seat], left=True))
+        case Seats(names):
+            return _enter_seats(game, names)
+
+
+def resume(game: Game, up: int, turn: Turn) -> Game:
+    """Hand the dice and the turn in play to a seat, or end the game if nobody has a turn left."""
+    to_play = tuple(seat for seat in (up, *game.seats_after(up)) if seat in game.to_play)
+    if game.closed or (game.phase is Phase.FINAL and not to_play):
+        return _pay_winners(game)
+    if to_play and to_play[0] != up:
+        up, turn = to_play[0], Turn()
+    return _collect(replace(game, up=up, turn=turn, to_play=to_play), turn.straights)
 
 
 def why_not_roll(game: Game) -> str | None:
@@ -57,7 +106,7 @@ def why_not_hold(game: Game) -> str | None:
 
 
 def is_lost(game: Game) -> bool:
-    """The dice have left this turn nothing but `next`."""
+    """Say whether the dice have left this turn nothing but `next`."""
     turn = game.turn
     return turn.bust or (game.rolls_left == 0 and not turn.roll and turn.points < game.minimum)
 
@@ -116,7 +165,7 @@ def _keepable(game: Game, faces: Faces) -> int:
 
 
 def _add(game: Game, points: int) -> Game:
-    _check_points(points, least=5)
+    check_points(points, least=5)
     _refuse(_why_stalled(game.turn))
     turn = Turn(
         points=game.turn.points + points,
@@ -128,66 +177,114 @@ def _add(game: Game, points: int) -> Game:
     return replace(game, turn=turn)
 
 
-def _hold(game: Game) -> Game:
-    _refuse(why_not_hold(game))
-    game = _reach(game, game.up, game.player.score + game.turn.points)
-    if game.phase is Phase.PLAYING and game.player.score > game.rules.target:
-        game = replace(game, phase=Phase.FINAL, to_play=(game.up, *game.seats_after(game.up)))
-    return _pass_dice(game, banked=game.turn.points, given_back=0)
+def _end_turn(game: Game, held: bool) -> Game:
+    if held:
+        _refuse(why_not_hold(game))
+    turn = game.turn
+    finished = PastTurn(
+        game.turns + 1,
+        game.up,
+        banked=0,
+        lost=turn.points,
+        straights=turn.straights,
+        held=turn.points if held else 0,
+        at_risk=turn.at_risk,
+        final=game.phase is Phase.FINAL,
+    )
+    return resume(enter(_without_turn(game), finished), game.seats_after(game.up)[0], Turn())
 
 
-def _next(game: Game) -> Game:
-    straights = game.turn.at_risk
-    given_back = straights * game.straight_wins
-    return _pass_dice(_collect(game, -straights), banked=0, given_back=given_back)
-
-
-def _score(game: Game, name: str, points: int) -> Game:
+def _hand_over(game: Game, name: str) -> Game:
     seat = _seated(game, name)
-    _check_points(points, least=0)
-    if game.phase is Phase.PLAYING and points > game.rules.target:
-        raise Refused(f"only a hold can pass {game.rules.target}")
-    return _reach(game, seat, points)
+    if game.phase is Phase.FINAL and seat not in game.to_play:
+        raise Refused(f"{game.players[seat].name} has had their last turn")
+    return resume(_without_turn(game), seat, game.turn)
 
 
-def _join(game: Game, name: str) -> Game:
-    name = checked_name(name)
-    _check_between_turns(game)
-    if len(game.seated) == MOST_PLAYERS:
-        raise Refused(f"all {MOST_PLAYERS} seats are taken")
-    if game.seat_of(name) is not None:
-        raise Refused(f"this game already had a player called {name}")
-    player = Player(name, -game.rules.ante, reached=game.moment)
-    return replace(game, players=(*game.players, player), pot=game.pot + game.rules.ante)
+def _without_turn(game: Game) -> Game:
+    """Set the turn in play aside, and with it the quarters that its straights have collected."""
+    return replace(_collect(game, -game.turn.straights), turn=Turn())
 
 
-def _leave(game: Game, name: str) -> Game:
-    seat = _seated(game, name)
-    _check_between_turns(game)
-    if len(game.seated) == FEWEST_PLAYERS:
-        raise Refused("two players must stay")
-    game = _seat(game, seat, replace(game.players[seat], left=True))
-    return replace(game, up=game.seats_after(seat)[0]) if seat == game.up else game
+def _check_entry(game: Game, action: Score | Join | Leave | Seats) -> None:
+    match action:
+        case Score(name, points):
+            _seated(game, name)
+            check_points(points, least=0)
+            if game.phase is Phase.PLAYING and points > game.rules.target:
+                raise Refused(f"only a hold can pass {game.rules.target}")
+        case Join(name):
+            name = checked_name(name)
+            _check_between_turns(game)
+            if len(game.seated) == MOST_PLAYERS:
+                raise Refused(f"all {MOST_PLAYERS} seats are taken")
+            if game.seat_of(name) in game.seated:
+                raise Refused(f"this game already had a player called {name}")
+        case Leave(name):
+            _seated(game, name)
+            _check_between_turns(game)
+            if len(game.seated) == FEWEST_PLAYERS:
+                raise Refused("two players must stay")
+        case Seats(names):
+            seats = {_seated(game, name) for name in checked_line_up(names)}
+            if absent := [seat for seat in game.seated if seat not in seats]:
+                raise Refused(f"{game.players[absent[0]].name} needs a seat too")
 
 
-def _pass_dice(game: Game, banked: int, given_back: int) -> Game:
-    turn, number = game.turn, game.last.number + 1 if game.last else 1
-    last = PastTurn(number, game.up, banked, turn.points - banked, turn.straights, given_back)
-    game = replace(game, turn=Turn(), last=last, to_play=game.to_play[1:])
-    if game.phase is Phase.FINAL and not game.to_play:
-        return _pay_winners(game)
-    return replace(game, up=game.seats_after(game.up)[0])
+def _enter_turn(game: Game, turn: PastTurn) -> Game:
+    game = replace(game, up=turn.seat)
+    late = game.phase is Phase.FINAL and turn.seat not in game.to_play
+    short = 0 < turn.held < game.minimum
+    banked = 0 if late or short else turn.held
+    turn = replace(
+        turn,
+        number=game.turns + 1,
+        banked=banked,
+        lost=turn.held - banked if turn.held else turn.lost,
+        given_back=0 if late or turn.held else turn.at_risk * game.straight_wins,
+        struck="late" if late else "short" if short else None,
+    )
+    game = _collect(replace(game, last=turn), turn.straights_paid)
+    if banked:
+        game = _reach(game, turn.seat, game.player.score + banked)
+    starts = game.phase is Phase.PLAYING and banked and game.player.score > game.rules.target
+    if not (starts or (game.phase is Phase.FINAL and turn.final)):
+        return game
+    # Leavers are listed too, since a later line may bring them back.
+    to_play = range(len(game.players)) if starts else game.to_play
+    return replace(game, phase=Phase.FINAL, to_play=tuple(s for s in to_play if s != turn.seat))
+
+
+def _enter_join(game: Game, name: str) -> Game:
+    if (seat := game.seat_of(name)) is not None:
+        return _seat(game, seat, replace(game.players[seat], left=False))
+    players = (*game.players, Player(name, -game.rules.ante, reached=game.moment))
+    to_play = (*game.to_play, len(game.players)) if game.phase is Phase.FINAL else ()
+    return replace(game, players=players, pot=game.pot + game.rules.ante, to_play=to_play)
+
+
+def _enter_seats(game: Game, names: tuple[str, ...]) -> Game:
+    """Leavers keep their places, and everyone else fills the rest in the new order."""
+    named = (seat_called(game, name) for name in names)
+    order = [seat if player.left else next(named) for seat, player in enumerate(game.players)]
+    return replace(
+        game,
+        players=tuple(game.players[seat] for seat in order),
+        up=order.index(game.up),
+        last=replace(game.last, seat=order.index(game.last.seat)) if game.last else None,
+        to_play=tuple(map(order.index, game.to_play)),
+    )
 
 
 def _pay_winners(game: Game) -> Game:
     winners = game.leaders[:1] if game.rules.tie == "first" else game.leaders
     share, odd = divmod(game.pot, len(winners))
     game = _pay(game, {seat: share + (place < odd) for place, seat in enumerate(winners)})
-    return replace(game, phase=Phase.OVER, winners=winners, pot=0)
+    return replace(game, phase=Phase.OVER, winners=winners, pot=0, to_play=())
 
 
 def _collect(game: Game, straights: int) -> Game:
-    """Everyone seated pays the player up; a negative count gives the quarters back."""
+    """Have everyone seated pay the player up. A negative count gives the quarters back."""
     if not straights:
         return game
     owed = dict.fromkeys(game.seated, -straights * game.rules.straight_pays)
@@ -213,11 +310,17 @@ def _seat(game: Game, seat: int, player: Player) -> Game:
     return replace(game, players=(*game.players[:seat], player, *game.players[seat + 1 :]))
 
 
-def _seated(game: Game, name: str) -> int:
+def seat_called(game: Game, name: str) -> int:
+    """Return the seat of a player or a leaver, or refuse and suggest a spelling."""
     seat = game.seat_of(name)
     if seat is None:
         names = (game.players[seat].name for seat in game.seated)
         raise Refused(f"nobody is called {name}{nearest(name, names)}")
+    return seat
+
+
+def _seated(game: Game, name: str) -> int:
+    seat = seat_called(game, name)
     if game.players[seat].left:
         raise Refused(f"{game.players[seat].name} has left")
     return seat
@@ -237,7 +340,7 @@ def _check_faces(faces: Faces) -> None:
         raise Refused(f"a die shows 1 to 6, not {wrong[0]}")
 
 
-def _check_points(points: int, least: int) -> None:
+def check_points(points: int, least: int) -> None:
     if points < least:
         raise Refused(f"points must be {least} or more, not {points}")
     if points % 5:

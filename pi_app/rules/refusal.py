@@ -1,4 +1,4 @@
-"""Saying no in the players' words."""
+"""The exception for what the rules do not allow, and helpers for wording it."""
 
 from collections.abc import Iterable
 
@@ -12,13 +12,13 @@ def count(number: int, thing: str, things: str = "") -> str:
 
 
 def quoted(text: str) -> str:
-    """Somebody's text, cut short and with control characters made visible."""
+    """Quote somebody's text, cut short and with control characters made visible."""
     return repr(text if len(text) <= 40 else text[:40] + "...")
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
-    """The end of a message that suggests a spelling, or nothing when none is close."""
-    from difflib import get_close_matches  # slow to import, and only mistakes need it
+    """Return the end of a message that suggests a spelling, or nothing if none is close."""
+    from difflib import get_close_matches  # It is slow to import, and only mistakes need it.
 
     spellings = {spelling.casefold(): spelling for spelling in known}
     close = get_close_matches(word.casefold()[:40], spellings, n=1, cutoff=likeness)

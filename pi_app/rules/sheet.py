@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
-from pi_app.rules.actions import Join, Leave, Score
+from pi_app.rules.actions import Join, Leave, Score, TurnAction, Undo
 from pi_app.rules.house import ALLOWED, HouseRules, Value, read_rule, spell
 from pi_app.rules.names import name_key, read_line_up
 from pi_app.rules.notation import before_name, first_word, read_action, write_action
@@ -115,7 +115,9 @@ def _check_title(line: str, names: tuple[str, ...]) -> None:
         action = read_action(line)
     except Refused:
         return
-    # "Score sheet 2025" and "Join the fun" are titles.
+    # "Score sheet 2025" and "Join the fun" are titles, and so is "Up North".
+    if not isinstance(action, TurnAction | Undo | Score | Leave | Join):
+        return
     if isinstance(action, Score | Leave | Join) and name_key(action.name) not in map(
         name_key, names
     ):

@@ -46,11 +46,16 @@ async def run_script(
             number += 1
     except Refused as refusal:
         raise ScriptError(f"{name}: line {number}: {refusal}") from None
+    finally:
+        await box.finish_presses()
 
 
 async def obey(box: SimulatedBox, line: str, say: Callable[[str], None]) -> None:
     line = re.sub(r"(^|\s)#.*", "", line).strip()
-    match line.lower().split():
+    words = line.lower().split()
+    if words and words[0] not in ("down", "up", "wait", "tap", "press"):
+        await box.finish_presses()
+    match words:
         case ["tap", *names] if names:
             for button in [_button(name) for name in names]:
                 await box.press(button)

@@ -89,6 +89,13 @@ class SimulatedBox(Struct, frozen=True):
         self.drain()
         await self.clock.sleep(REST_MS)
 
+    async def finish_presses(self) -> None:
+        """Wait the few milliseconds in which the box tells a release from noise."""
+        self.drain()
+        while self.daemon.state.gestures.releasing:
+            await self.clock.sleep(1)
+            self.drain()
+
     def drain(self) -> None:
         self.daemon.drain()
         while self.tower and self.tower.send_what_is_due():

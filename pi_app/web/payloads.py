@@ -1,7 +1,6 @@
 """The JSON that describes the game on the table, for the API and for the page's events."""
 
-from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice
 from typing import Any, Self
 
 from msgspec import Struct
@@ -14,7 +13,6 @@ from pi_app.link import Snapshot
 from pi_app.rules.game import Game
 from pi_app.rules.house import RULES
 from pi_app.rules.notation import write_action
-from pi_app.rules.record import Record
 from pi_app.rules.state import state_of
 from pi_app.view.model import (
     EntryView,
@@ -131,21 +129,19 @@ class Story(Struct, frozen=True):
 
     @classmethod
     def of(cls, log: GameLog) -> Self:
-        spans = list(islice(_spans(log.record), MOST_TURNS + 1))[::-1]
-        moments = tuple(_between_turns(span) for span in spans)
-        amended = {amendment.turn for amendment in log.press.amendments}
-        corrected = list(islice(log.turns(), len(spans) - 1))[::-1]
+        written = list(islice(log.turns(), MOST_TURNS))[::-1]
+        moments = tuple(islice(log.record.moments(), len(written) + 1))[::-1]
         turns = [
             {
-                "number": turn.number,
-                "seat": turn.seat,
-                "banked": turn.banked,
-                "lost": turn.lost,
-                "straights": turn.straights,
-                "corrected": turn.number in amended,
-                "actions": _lines([*before[1:], after[0]]),
+                "number": each.turn.number,
+                "seat": each.turn.seat,
+                "banked": each.turn.banked,
+                "lost": each.turn.lost,
+                "straights": each.turn.straights,
+                "corrected": each.turn.corrected,
+                "actions": list(map(write_action, each.line.since_last_turn[-_MOST_LINES:])),
             }
-            for turn, before, after in zip(corrected, spans, spans[1:], strict=False)
+            for each in written
         ]
         json = {
             "game": log.id,
@@ -155,18 +151,3 @@ class Story(Struct, frozen=True):
             "scores": [[player.score for player in game.players] for game in moments],
         }
         return cls(json, moments)
-
-
-def _spans(latest: Record) -> Iterator[list[Record]]:
-    """Yield the records from each turn's end up to the next, the latest first."""
-    for _, span in groupby(latest.backwards(), lambda record: record.game.last):
-        yield list(span)[::-1]
-
-
-def _between_turns(span: list[Record]) -> Game:
-    """Return the game after any latecomer or correction, and before the dice are thrown."""
-    return next(record.game for record in reversed(span) if not record.game.turn.begun)
-
-
-def _lines(records: list[Record]) -> list[str]:
-    return [write_action(record.action) for record in records[-_MOST_LINES:] if record.action]

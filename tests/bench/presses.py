@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
+from pi_app.buttons.gestures import NOISE_MS
 from pi_app.config.settings import Config, Display
 from pi_app.devices.encoders import encoder_for
 from pi_app.gamelog import commands
@@ -51,12 +52,12 @@ async def time_presses(box, meter, script, rest_s=0):
     for pause, button, down in script:
         daemon._ralph.wait_until_idle()
         await asyncio.sleep(rest_s)
-        await clock.sleep(pause)
+        await clock.sleep(max(0, pause - NOISE_MS))
         view, last = daemon.view, box.game.last
         meter.reset()
         start = time.perf_counter()
         box.set(button, down)
-        await asyncio.sleep(0)
+        await clock.sleep(NOISE_MS)
         settle()
         if meter.bytes and down == bool(button.face):
             figures = meter.last - start, meter.wire_s, meter.bytes, box.game.last is not last

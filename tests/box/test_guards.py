@@ -22,7 +22,7 @@ def bounce(seat, button, down, random):
     return seat.wait(start + 20 - seat.now)
 
 
-@given(st.integers(), st.integers(0, 400), st.integers(10, 200))
+@given(st.integers(), st.integers(10, 400), st.integers(10, 200))
 def test_bouncing_switches_are_one_press_each(seed, length, rest):
     seat, random = Seat(panel=FULL), Random(seed)
     for button in ("1", "1", "keep"):
@@ -32,7 +32,47 @@ def test_bouncing_switches_are_one_press_each(seed, length, rest):
 
 
 def test_a_release_during_the_bounce_is_not_lost():
-    assert Seat().down("keep").up("keep").wait(2000).logged == ["add 5"]
+    assert Seat().down("keep").wait(10).up("keep").wait(2000).logged == ["add 5"]
+
+
+@pytest.mark.parametrize("button", list(Button))
+@pytest.mark.parametrize("ms", [0, 1, 9])
+def test_a_spike_on_any_wire_is_noise(button, ms):
+    seat = Seat(READY, FULL).wait(200_000)
+    view, seat.effects = seat.view, []
+    for _ in range(5):
+        seat.down(button).wait(ms).up(button).wait(5)
+    assert (seat.wait(500).view, seat.effects) == (view, [])
+
+
+def test_a_spike_while_a_button_is_down_does_not_let_it_go():
+    seat = Seat(READY).down("next").wait(300).up("next").wait(9).press("next", 900)
+    assert seat.logged == []
+
+
+@pytest.mark.parametrize(("rest", "busts"), [(20, 1), (60, 1), (149, 1), (150, 3), (250, 3)])
+def test_next_that_comes_again_at_once_is_one_bust(rest, busts):
+    seat = Seat()
+    for _ in range(3):
+        seat.down("next").wait(80).up("next").wait(rest)
+    assert seat.logged == ["next"] * busts
+
+
+def test_quick_taps_count_on_keep_and_in_the_menu():
+    def thrice(seat, button):
+        for _ in range(3):
+            seat.down(button).wait(60).up(button).wait(60)
+        return seat
+
+    assert thrice(Seat(), "keep").game.turn.points == 15
+    assert thrice(Seat().menu(), "next").view.main.cursor == 3
+    assert (
+        Seat().menu().down("keep").wait(60).up("keep").wait(60).tap("keep").game.turn.points == 150
+    )
+
+
+def test_one_button_straight_after_another_is_not_two_together():
+    assert Seat(READY).down("keep").wait(80).up("keep").tap("hold").scores["North"] == 75
 
 
 def test_a_late_loop_does_not_turn_a_tap_into_a_long_press():
@@ -60,7 +100,7 @@ def test_overlapping_face_keys_both_count():
 def test_letting_go_of_a_filling_bar_only_gives_a_hint(button):
     seat = Seat(READY).down(button).wait(900)
     assert seat.view.bar.full - seat.view.bar.start == 600
-    seat.up(button)
+    seat.up(button).wait(10)
     assert (seat.logged, seat.state.menu, seat.view.bar) == (["add 70"], (), None)
     assert "keep it down" in seat.notice
 
@@ -131,7 +171,7 @@ def test_a_turns_end_waits_a_second_for_the_disk_and_is_then_marked():
     seat = Seat(READY)
     seat.disk_answers = False
     assert not seat.tap("keep").state.frame_waits
-    seat.down("hold").wait(80).up("hold").wait(999)
+    seat.down("hold").wait(80).up("hold").wait(10).wait(999)
     assert seat.state.frame_waits
     assert (seat.wait(1).state.frame_waits, seat.view.warnings) == (False, ("not saved",))
     assert seat.send(Saved(seat.rows[-2].revision)).view.warnings == ("not saved",)

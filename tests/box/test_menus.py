@@ -42,29 +42,6 @@ def test_standings_show_quarters():
     assert rows == (("East", "100 -2q"), ("North", "70 +0q"), ("South", "left -1q"))
 
 
-def test_a_late_correction_leaves_later_turns_standing():
-    seat = Seat(f"{ROUND}; add 40; hold; add 10").menu("Last turns")
-    assert seat.view.main.rows[1:] == (("South", "bust"), ("East", "+100"), ("North", "+70"))
-    seat.choose("East", "Change points", "-25", "+5", "OK")
-    assert (seat.logged[-1], seat.game.turn.points) == ("score East 80", 10)
-    seat.menu("Last turns", "East", "Change points", "+5", "OK")
-    assert seat.scores == {"North": 110, "East": 85, "South": 0}
-
-
-def test_a_turn_given_to_another_player_is_one_press_to_undo():
-    seat = Seat(ROUND, FULL).menu("Last turns", "East", "Wrong player", "South")
-    assert seat.scores == {"North": 70, "East": 0, "South": 100}
-    assert seat.menu("Last turns").view.main.rows[1] == ("South", "+100")
-    seat.press("hold", 1300).tap("undo")
-    assert seat.menu("Last turns").view.main.rows[1] == ("East", "+100")
-    assert seat.scores == {"North": 70, "East": 100, "South": 0}
-
-
-def test_a_correction_cannot_start_the_final_round():
-    seat = Seat(f"rule target 100; {ROUND}").menu("Last turns", "East", "Change points", "+5", "OK")
-    assert (seat.notice, seat.scores["East"]) == ("only a hold can pass 100", 100)
-
-
 def test_a_score_is_carried_over_from_paper():
     seat = Seat(panel=FULL).menu("Set a score", "East", "+100").press("keep", 900).turn(-1)
     assert seat.tap("knob").logged == ["score East 295"]
@@ -74,6 +51,12 @@ def test_latecomers_and_leavers():
     seat = spell(Seat(ROUND).menu("Add player", "Spell a name"), "Red")
     seat.menu("Add player", "P5").menu("Remove player", "North")
     assert seat.logged[-3:] == ["join Red", "join P5", "leave North"]
+
+
+def test_a_leaver_is_offered_their_seat_back_and_pays_no_second_ante():
+    seat = Seat(f"{ROUND}; leave East").menu("Add player", "East")
+    assert (seat.game.seated, seat.scores["East"], seat.game.pot) == ((0, 1, 2), 100, 3)
+    assert "pays" not in seat.notice
 
 
 def test_joining_is_refused_before_a_name_is_spelt():

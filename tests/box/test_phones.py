@@ -1,21 +1,22 @@
 import pytest
 
-from pi_app.box.events import Answered, Requested
+from pi_app.box.events import Answered, Edge, Requested
 from pi_app.box.requests import Amend, NextGame, Rename
-from pi_app.rules.actions import Add, Hold, Undo
+from pi_app.buttons.button import Button
+from pi_app.rules.actions import Add, Fix, Hold, Next, Undo
 from pi_app.rules.house import HouseRules
 from tests.seat import FULL, Seat
 
 PLAYED = "players North, East; add 70; hold; next"
 
 
-def ask(seat, request, behind=0):
-    seat.send(Requested(7, request, seat.state.saved.revision - behind))
+def ask(seat, request, behind=0, client="red"):
+    seat.send(Requested(7, request, seat.state.saved.revision - behind, client))
     return [effect.answer for effect in seat.effects if isinstance(effect, Answered)][-1]
 
 
 def test_a_request_is_one_press():
-    seat = Seat(panel=FULL).tap("1 1 1 hold")
+    seat = Seat(panel=FULL).tap("1 1 1 hold").wait(1000)
     assert ask(seat, Add(70)).revision == seat.state.saved.revision
     assert (ask(seat, Hold()).refusal, seat.scores["East"]) == (None, 70)
     assert seat.tap("next").game.player.name == "South"  # the habit guard holds for a phone too
@@ -34,6 +35,8 @@ def test_a_phone_that_saw_an_older_state_changes_nothing():
     [
         (Hold(), "35 more to hold"),
         (Amend(9, 0, 5), "this game has no turn 9"),
+        (Amend(1, 0, 20), "North needed 65 to open"),
+        ((Add(20), Hold()), "15 more to hold"),
         (Amend(1, 2, 5), "this game has no seat 2"),
         (Amend(1, 0, 7), "points come in fives, and 7 does not"),
         (Rename(9, "Red"), "there is no player 9"),
@@ -74,4 +77,52 @@ def test_a_new_spelling_reaches_the_game_and_the_next_one():
 def test_undo_drops_a_waiting_throw_as_on_the_panel():
     seat = Seat().throw("111234").throw("155234")
     ask(seat, Undo())
-    assert (seat.logged, seat.state.entry.waiting) == (["roll 1 1 1 2 3 4"], None)
+    assert (seat.logged, seat.state.waiting) == (["roll 1 1 1 2 3 4"], None)
+
+
+def test_several_lines_are_one_press_and_undo_says_what_it_took_back():
+    seat = Seat()
+    ask(seat, (Add(100), Hold()))
+    assert (seat.scores["North"], ask(seat, Undo()).said, seat.logged) == (100, "North +100", [])
+
+
+def test_lines_cannot_run_on_into_ralphs_turn():
+    seat = Seat("players North, Ralph (box)")
+    assert (ask(seat, (Next(), Next())).refusal, seat.logged) == ("Ralph plays his own turn", [])
+
+
+@pytest.mark.parametrize(("ms", "turns"), [(100, 1), (999, 1), (1000, 2)])
+def test_two_phones_cannot_end_one_turn_twice(ms, turns):
+    seat = Seat()
+    ask(seat, (Add(70), Hold()))
+    answer = ask(seat.wait(ms), Next(), client="blue")
+    assert (seat.game.turns, answer.stale, answer.said) == (
+        turns,
+        turns == 1,
+        "North held 70" if turns == 1 else "",
+    )
+
+
+def test_one_phones_calls_all_count_be_they_lines_or_buttons():
+    seat = Seat().send(Edge(Button.NEXT, True, "red")).wait(80).up("next").wait(20)
+    assert ask(seat, Next(), client="blue").said == "North bust"
+    assert [ask(seat, Next()).stale for _ in range(2)] == [False, False]
+    assert seat.game.turns == 3
+
+
+def test_a_phone_just_after_the_box_may_correct_or_undo_but_not_end_a_turn():
+    seat = Seat().tap("next")
+    assert (ask(seat, Next()).said, ask(seat, Fix(1, 70)).stale) == ("North bust", False)
+    ask(seat, Undo())
+    ask(seat, Undo())
+    assert not ask(seat, (Add(70), Hold())).stale
+
+
+def test_amend_moves_the_end_of_the_game_and_the_quarters():
+    seat = Seat("players North, East; keep 123456; next; add 1005; hold; next")
+    ask(seat, Amend(2, 1, 995))
+    ask(seat, Amend(1, 0, 150))
+    assert (seat.game.phase, [player.quarters for player in seat.game.players]) == (
+        "playing",
+        [0, -2],
+    )

@@ -66,7 +66,7 @@ def test_with_face_keys_a_bare_keep_adds_only_to_a_tally():
 
 def test_keep_is_a_tap_however_long_while_faces_are_typed():
     assert Seat(panel=FULL).tap("1").press("keep", 3000).logged == ["keep 1"]
-    assert Seat(panel=FULL).down("keep").tap("5").wait(900).up("keep").logged == ["keep 5"]
+    assert Seat(panel=FULL).down("keep").tap("5").wait(900).up("keep").wait(10).logged == ["keep 5"]
 
 
 def test_hold_keeps_the_best_of_a_roll_on_show():

@@ -225,16 +225,87 @@ def test_a_pass_does_not_renew_the_forgiveness_of_hold():
     assert seat.throw("111234").tap("hold").scores["North"] == 200
 
 
-@pytest.mark.parametrize(
-    "slip", [lambda s: s.throw("23").reread("24"), lambda s: s.press("next", 11_000)]
-)
-def test_a_waiting_throw_outlasts_a_refused_one_and_a_stuck_button(slip):
+@pytest.mark.parametrize("slip", [lambda s: s.throw("1234566"), lambda s: s.press("next", 11_000)])
+def test_a_waiting_throw_outlasts_an_unreadable_one_and_a_stuck_button(slip):
     seat = slip(Seat().throw("111234").throw("155234")).tap("hold")
     assert seat.game.turn.roll == (1, 2, 3, 4, 5, 5)
 
 
 def test_a_waiting_throw_is_not_replaced_in_silence():
-    assert "not the last" in Seat().throw("111234").throw(BUST).throw("555234").notice
+    assert "not the last" in Seat().throw(BUST + "?").throw(BUST).throw("555234").notice
+
+
+def forgot_to_hold():
+    return Seat(panel=FULL).throw("111523").throw("155234")
+
+
+def test_a_forgotten_hold_is_made_when_the_next_player_throws_again():
+    seat = forgot_to_hold().throw("115")
+    assert (seat.scores["North"], seat.notice) == (105, "North held 105 | Undo if not")
+    assert seat.logged[3:] == ["roll 1 2 3 4 5 5", "keep 1 5 5", "roll 1 1 5"]
+    assert seat.tap("undo").logged == ["roll 1 1 1 2 3 5"]
+
+
+def test_a_forgotten_turn_that_is_short_is_a_bust_and_a_tallied_one_is_held():
+    assert Seat().throw("122346").throw("155234").throw("115").notice.startswith("North bust")
+    assert Seat("players North, East; add 70").throw("155234").throw("115").scores["North"] == 70
+
+
+def test_a_whole_round_needs_no_press():
+    seat = forgot_to_hold().throw("555").throw("111555").throw(BUST).throw("112346")
+    assert seat.scores == {"North": 105, "East": 0, "South": 0}  # East threw on after hot dice.
+    seat = Seat().throw("111523").throw("111234").throw(BUST).throw("112346")
+    assert (seat.scores, seat.game.player.name) == (
+        {"North": 105, "East": 100, "South": 0},
+        "North",
+    )
+
+
+def test_the_turn_is_held_even_if_the_throw_that_follows_does_not_fit():
+    seat = forgot_to_hold().throw("23")
+    assert seat.notice == "North held 105 | 2 dice thrown | expected 3 or 4 or 5"
+    assert seat.reread("115").logged == forgot_to_hold().throw("115").logged
+
+
+def test_a_reread_of_the_throw_that_followed_leaves_the_hold():
+    assert (
+        forgot_to_hold().throw("115").reread("1155").logged == forgot_to_hold().throw("1155").logged
+    )
+
+
+def test_an_unsure_throw_is_still_unsure_after_it_has_waited():
+    seat = Seat().throw("111523").throw(BUST + "?").throw("112346")
+    assert (seat.game.player.name, seat.state.saved.log.unsure) == ("East", True)
+
+
+def test_a_waiting_throw_survives_a_restart_and_counts_once():
+    seat = forgot_to_hold().restart()
+    assert seat.send(seat.thrown).scores["North"] == 0
+    assert seat.tap("hold").game.turn.roll == (1, 2, 3, 4, 5, 5)
+
+
+def test_a_waiting_throw_that_was_undone_stays_undone():
+    assert forgot_to_hold().tap("undo").reread("155236").restart().state.waiting is None
+
+
+@pytest.mark.parametrize("left", ["22346", "2", ""])
+def test_picking_up_a_bust_does_not_wipe_it_out(left):
+    seat = Seat().throw(BUST).reread(left)
+    assert seat.throw("112346").logged == ["roll 2 2 3 4 6 6", "next", "roll 1 1 2 3 4 6"]
+
+
+def test_keep_says_yes_to_an_unsure_reading():
+    seat = Seat().throw("111523?")
+    assert seat.state.saved.log.unsure
+    assert (seat.tap("keep").view.main.points, seat.restart().state.saved.log.unsure) == (
+        105,
+        False,
+    )
+    assert seat.tap("keep").view.main.points == 100
+
+
+def test_a_bust_that_has_been_confirmed_passes_by_a_throw():
+    assert Seat().throw(BUST + "?").tap("keep").throw("112346").game.player.name == "East"
 
 
 def test_a_waiting_throw_does_not_hide_that_a_hold_ends_the_game():
@@ -244,7 +315,7 @@ def test_a_waiting_throw_does_not_hide_that_a_hold_ends_the_game():
 
 def test_undo_of_a_waiting_throw_takes_back_the_keep_that_it_made():
     seat = Seat(panel=FULL).throw("111234").tap("1 1 1").throw("155234").tap("undo")
-    assert (seat.logged, seat.state.entry.waiting) == (["roll 1 1 1 2 3 4"], None)
+    assert (seat.logged, seat.state.waiting) == (["roll 1 1 1 2 3 4"], None)
 
 
 def test_faces_typed_before_a_reread_cannot_overrule_its_sure_bust():

@@ -88,7 +88,7 @@ class Pi:
     async def tap(self, pin):
         for drive in (self.pins.pin(pin).drive_low, self.pins.pin(pin).drive_high):
             drive()
-            await asyncio.sleep(0.08)
+            await asyncio.sleep(0.2)
 
     def told(self):
         messages = []

@@ -1,10 +1,27 @@
 from contextlib import suppress
+from itertools import islice
 from random import Random
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_app.rules.actions import Add, Hold, Join, Keep, Leave, Next, Roll, Score, Undo
+from pi_app.rules.actions import (
+    Add,
+    Extra,
+    Fix,
+    Give,
+    Hold,
+    Join,
+    Keep,
+    Leave,
+    Missed,
+    Next,
+    Roll,
+    Score,
+    Seats,
+    Undo,
+    Up,
+)
 from pi_app.rules.house import ALLOWED, HouseRules
 from pi_app.rules.record import Record
 from pi_app.rules.refusal import Refused
@@ -21,7 +38,12 @@ def any_action(random, game):
     keep = Keep(random.choice(keeps(game.turn.roll or roll, game.rules) or [(2,)]))
     name, points = random.choice(NAMES), 5 * random.randrange(40)
     common = [Roll(roll), keep, Keep(STRAIGHT), Add(points), Hold(), Next()] * 3
-    return random.choice([*common, Score(name, points), Join(name), Leave(name), Undo()])
+    turn, straights = random.randint(1, game.turns + 1), random.choice([None, None, 0, 1])
+    order = random.sample([game.players[seat].name for seat in game.seated], len(game.seated))
+    corrections = [Fix(turn, points, straights), Give(turn, name), Missed(turn, points, straights)]
+    corrections += [Extra(turn), Up(name), Seats(tuple(order))]
+    rare = [Score(name, points), Join(name), Leave(name), Undo()]
+    return random.choice([*common, *rare, *random.sample(corrections, 3)])
 
 
 def steps(seed):
@@ -53,6 +75,24 @@ def test_the_random_games_reach_every_phase():
 def test_quarters_and_pot_sum_to_zero(seed):
     for _, _, after in steps(seed):
         assert sum(player.quarters for player in after.game.players) + after.game.pot == 0
+
+
+@given(SEEDS)
+@settings(max_examples=25)
+def test_scoring_the_whole_sheet_again_changes_nothing(seed):
+    for _, _, after in steps(seed):
+        if turns := list(after.turns()):
+            first = turns[-1].turn
+            again = after.then(Give(1, after.game.players[first.seat].name)).game
+            assert (state_of(again), again.ranking) == (state_of(after.game), after.game.ranking)
+
+
+@given(SEEDS)
+def test_whoever_is_up_is_seated_and_has_a_turn_left(seed):
+    for _, _, after in steps(seed):
+        for game in islice(after.moments(), 3):
+            assert game.over or not game.player.left
+            assert game.to_play[:1] == ((game.up,) if game.phase == "final" else ())
 
 
 @given(SEEDS)

@@ -55,7 +55,7 @@ def test_each_sheet_gives_its_state(sheet):
         ("score North 1005", "only a hold can pass 1000"),
         ("score Nroth 5", "nobody is called Nroth; did you mean North?"),
         ("leave East; score East 5", "East has left"),
-        ("leave East; join EAST", "this game already had a player called EAST"),
+        ("join EAST", "this game already had a player called EAST"),
         ("leave East; leave South", "two players must stay"),
         ("add 5; join West", "North's turn has begun"),
         ("roll 223346; leave East", "North's turn has begun"),

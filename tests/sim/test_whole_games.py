@@ -1,6 +1,7 @@
 """Games through the real daemon: mock pins in, and pixels decoded from the bus out."""
 
 import asyncio
+import time
 from threading import Event
 
 import pytest
@@ -63,12 +64,15 @@ def test_a_game_by_the_knob_from_set_up_to_rematch(tmp_path):
 
 
 def test_a_game_in_real_time_with_edges_from_a_second_thread(tmp_path):
-    config = simulated(replace(SHORT, timing=Timing(debounce_ms=0, together_ms=0, tap_ms=1200)))
+    config = simulated(
+        replace(SHORT, timing=Timing(debounce_ms=0, together_ms=0, double_ms=0, tap_ms=1200))
+    )
 
     def hands(box):
         for key in ["1", "1", "1", "5", "hold", "6", "6", "6", "keep", "5", "5", "5", "hold"]:
-            box.set(Button(key), down=True)
-            box.set(Button(key), down=False)
+            for down in (True, False):
+                box.set(Button(key), down)
+                time.sleep(0.02)
 
     async def play(box):
         await asyncio.to_thread(hands, box)

@@ -9,7 +9,9 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
+from pi_app.gamelog import commands
 from pi_app.gamelog.entries import Amended, Named
+from pi_app.rules.actions import Score
 from pi_app.rules.house import RULES
 from pi_app.rules.state import state_of
 from pi_app.web import archive, feed, payloads, server
@@ -82,8 +84,9 @@ def test_closing_does_not_wait_for_watchers(daemon, open_page):
 
 
 def test_the_story_has_latecomers_and_corrections(scribe, monkeypatch):
-    scribe.act("join Red; add 35; hold; score North 70; score East 35")
-    scribe.press(scribe.saved.write(Amended(2, 3, 1, 35)))
+    scribe.act("join Red; add 35; hold")
+    scored = commands.act(scribe.saved, Score("North", 70), Score("East", 35))
+    scribe.press(scored.write(Amended(2, 3, 1, 35)))
     told = Story.of(scribe.saved.log).json
     assert told["scores"] == [[0, 0], [70, 0], [70, 0, 0], [70, 35, 0]]
     assert [

@@ -28,7 +28,7 @@ def ask(box: BoxState) -> BoxState:
         raise Refused("No game is on")
     if is_open(box):
         return close(box)
-    play.check_not_ralphs_turn(box)
+    play.check_not_ralphs_turn(box.game)
     return enter(box, _AdvicePage("Ralph says", _options(box), verb="done")).sound()
 
 

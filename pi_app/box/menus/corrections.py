@@ -1,102 +1,220 @@
-"""The mistake that is noticed late. Later turns stand, because only totals are touched."""
+"""Putting mistakes right: the score sheet, who is up, the seat order, and a total from paper.
 
-from collections import Counter
+People pick a turn and say what was wrong. Each answer becomes one of the referee's corrections,
+which is tried on a copy of the game first, so that the box can say what it would change.
+"""
+
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.box import play
-from pi_app.box.menus.players import who
-from pi_app.box.menus.widgets import ListPage, Option, PointsPage, close, enter, given
+from pi_app.box.menus.widgets import (
+    ListPage,
+    Option,
+    PointsPage,
+    TallyPage,
+    close,
+    enter,
+    given,
+    leave,
+    swap,
+)
 from pi_app.box.state import BoxState
-from pi_app.gamelog.entries import Amended
-from pi_app.rules.actions import Score
-from pi_app.rules.game import PastTurn
+from pi_app.rules.actions import Action, Extra, Fix, Give, Missed, Score, Seats, Up
+from pi_app.rules.changes import Change, changes
+from pi_app.rules.game import Game
+from pi_app.rules.record import Record, SheetTurn
 from pi_app.rules.referee import MOST_POINTS
-from pi_app.rules.refusal import Refused, count
-from pi_app.view.model import Line, News, Notice
+from pi_app.rules.refusal import Refused
+from pi_app.rules.scoring import STRAIGHT_POINTS
+from pi_app.view.model import SheetCell, SheetView
 
-_TURNS_LISTED = 24  # two rounds of a full box
-_POINTS = range(0, MOST_POINTS + 1, 5)
+_MOST_TURNS = 300  # The sheet of a longer game shows the latest.
+_CHANGES_WHILE_ENTERING = 2  # This many fit under the points. More get a page of their own.
 
 
-def last_turns(box: BoxState) -> BoxState:
-    options = tuple(
-        Option(
-            box.game.players[turn.seat].name,
-            given(_fix_turn, turn),
-            f"+{turn.banked}" if turn.banked else "bust",
-            f"{count(ago, 'turn')} ago",
-        )
-        for ago, turn in enumerate(islice(box.saved.log.turns(), _TURNS_LISTED), 1)
-    )
-    if not options:
+class _SheetPage(Struct, frozen=True):
+    """The score sheet. The cursor starts on the latest turn, and NEXT moves it earlier."""
+
+    shown: SheetView
+    turns: tuple[SheetTurn, ...]
+
+    def moved(self, steps: int) -> "_SheetPage":
+        cursor = (self.shown.cursor - steps) % len(self.turns)
+        return replace(self, shown=replace(self.shown, cursor=cursor))
+
+    def turned(self, clicks: int) -> "_SheetPage":
+        return self.moved(-clicks)
+
+    def choose(self, box: BoxState) -> BoxState:
+        return enter(box, _what_was_wrong(box, self.turns[self.shown.cursor]))
+
+    def back(self, box: BoxState) -> BoxState:
+        return leave(box)
+
+    def view(self) -> SheetView:
+        return self.shown
+
+
+def open_sheet(box: BoxState) -> BoxState:
+    turns = tuple(islice(box.saved.log.turns(), _MOST_TURNS))[::-1]
+    if not turns:
         raise Refused("No turn has ended yet")
-    return enter(box, ListPage("Last turns", options, verb="fix"))
+    cells: list[SheetCell] = []
+    for turn in (written.turn for written in turns):
+        row = cells[-1].row + (turn.seat <= cells[-1].column) if cells else 0
+        cell = SheetCell(turn.number, turn.seat, row, turn.held, bool(turn.struck))
+        cells.append(replace(cell, straights=turn.straights_paid))
+    names = tuple(player.name for player in box.game.players)
+    totals = tuple(player.score for player in box.game.players)
+    legend = ("KEEP", "fix"), ("HOLD", "back"), ("NEXT", "earlier")
+    shown = SheetView(names, totals, tuple(cells), len(cells) - 1, legend)
+    return enter(box, _SheetPage(shown, turns))
+
+
+def unpaid_straight(box: BoxState) -> Option | None:
+    """Offer to pay the latest turn as a straight, if it was counted by points and might be one."""
+    last = next(box.saved.log.turns(), None) if box.saved.game else None
+    if last is None or not (last.line.tallied and box.game.straight_wins):
+        return None
+    turn = last.turn
+    if turn.straights or turn.banked < STRAIGHT_POINTS:
+        return None
+    note = f"for {box.game.players[turn.seat].name}'s +{turn.banked}"
+    return _proposal("Pay a straight", Fix(turn.number, turn.held, 1), note)
+
+
+def wrong_player_up(box: BoxState) -> BoxState:
+    game, number = box.game, box.game.turns + 1
+    name = game.player.name
+    hold = _tally(box, f"{name} held", game.minimum, game.minimum, partial(Missed, number))
+    others = (game.players[seat].name for seat in game.following)
+    options = (
+        _proposal("Forgot a bust", Missed(number, 0), f"{name} has been, and bust"),
+        Option("Forgot a hold", partial(enter, page=hold), note=f"{name} has been, and held"),
+        *(_proposal(f"{other} is up", Up(other), "nobody loses a score") for other in others),
+    )
+    return enter(box, ListPage(f"Not {name}?", options))
+
+
+def seat_order(box: BoxState) -> BoxState:
+    return enter(box, _next_seat(box, (box.game.player.name,)))
 
 
 def set_score(box: BoxState) -> BoxState:
-    return enter(box, who(box, "Whose score?", _dial_score))
+    def dial(box: BoxState, name: str, score: int) -> BoxState:
+        def done(box: BoxState, score: int) -> BoxState:
+            return _make(box, Score(name, score))
 
+        points = range(0, MOST_POINTS + 1, play.SMALL_STEP)
+        return enter(box, PointsPage(f"{name} has", min(score, MOST_POINTS), points, done))
 
-def _fix_turn(box: BoxState, turn: PastTurn) -> BoxState:
-    _check_not_over(box)
-    name = box.game.players[turn.seat].name
-    points = PointsPage(
-        f"{name} banked", min(turn.banked, MOST_POINTS), _POINTS, partial(_revalue, turn)
-    )
+    players = (box.game.players[seat] for seat in box.game.seated)
     options = (
-        Option("Change points", partial(enter, page=points), str(turn.banked)),
-        Option("Wrong player", partial(enter, page=who(box, "Give it to", partial(_give, turn)))),
+        Option(p.name, partial(dial, name=p.name, score=p.score), str(p.score)) for p in players
     )
-    return enter(box, ListPage(name, options))
+    return enter(box, ListPage("Whose score?", tuple(options)))
 
 
-def _revalue(turn: PastTurn, box: BoxState, points: int) -> BoxState:
-    return amend(box, turn, turn.seat, points)
+def _what_was_wrong(box: BoxState, written: SheetTurn) -> ListPage:
+    """The two commonest mistakes come first, to save presses."""
+    turn, then = written.turn, written.line.before
+    number, name = turn.number, box.game.players[turn.seat].name
+    least = replace(then, up=then.seat_of(name) or 0).minimum
+    start = turn.held or max(turn.lost, least)
+    points = _tally(box, f"{name} held", start, least, partial(Fix, number))
+    missed = _tally(box, f"{name} held", least, least, partial(Missed, number))
+    first = f"{name} had been just before"
+    straights = 0 if turn.straights_paid else 1
+    offered = (
+        Option("Wrong points" if turn.held else "Not a bust", partial(enter, page=points)),
+        _proposal("Forgot a bust", Missed(number, 0), first),
+        _proposal("It was a bust", Fix(number, 0)) if turn.held else None,
+        Option("Wrong player", partial(enter, page=_whose(then, number, name))),
+        _proposal("A straight" if straights else "No straight", Fix(number, turn.held, straights)),
+        Option("Forgot a hold", partial(enter, page=missed), note=first),
+        _proposal("Never happened", Extra(number), "it was logged by mistake"),
+    )
+    title = f"{name} {f'+{turn.held}' if turn.held else 'bust'}"
+    return ListPage(title, tuple(filter(None, offered)))
 
 
-def _give(turn: PastTurn, box: BoxState, seat: int) -> BoxState:
-    return amend(box, turn, seat, turn.banked)
+def _whose(then: Game, number: int, name: str) -> ListPage:
+    names = (then.players[seat].name for seat in then.seats_after(then.seat_of(name) or 0))
+    return ListPage(
+        "Whose was it?", tuple(_proposal(other, Give(number, other)) for other in names)
+    )
 
 
-def amend(box: BoxState, turn: PastTurn, seat: int, points: int) -> BoxState:
-    _check_not_over(box)
-    players = box.game.players
-    changes = Counter({seat: points})
-    if seat == turn.seat or not players[turn.seat].left:
-        changes[turn.seat] -= turn.banked
-    if players[turn.seat].score + changes[turn.seat] < 0:
-        raise Refused(f"{players[turn.seat].name} has only {players[turn.seat].score} now")
-    box = _correct(box, {s: players[s].score + change for s, change in changes.items()})
-    amended = Amended(box.saved.log.id, turn.number, seat, points)
-    return replace(box, saved=box.saved.write(amended)) if box.saved.draft else box
+def _next_seat(box: BoxState, order: tuple[str, ...]) -> ListPage:
+    """Ask who sits next, going round from whoever is up."""
+    game = box.game
+    names = [game.players[seat].name for seat in game.seated]
+    rest = [name for name in names if name not in order]
+
+    def chosen(box: BoxState, name: str) -> BoxState:
+        if len(rest) > 2:
+            return swap(box, _next_seat(box, (*order, name)))
+        circle = (*order, name, *(other for other in rest if other != name))
+        first = circle.index(names[0])  # The same player still has the first seat.
+        return _propose(box, Seats(circle[first:] + circle[:first]))
+
+    return ListPage(f"After {order[-1]}", tuple(Option(name, given(chosen, name)) for name in rest))
 
 
-def _check_not_over(box: BoxState) -> None:
-    if box.game.over:
-        raise Refused("The game is over: undo its last turn first")
+def _tally(
+    box: BoxState, title: str, start: int, least: int, correction: Callable[[int], Action]
+) -> TallyPage:
+    record = box.saved.log.record
+
+    def note(points: int) -> str:
+        try:
+            return _lines(_changes(record, correction(points))[:_CHANGES_WHILE_ENTERING])
+        except Refused as refusal:
+            return str(refusal)
+
+    def done(box: BoxState, points: int) -> BoxState:
+        seen = len(_changes(record, correction(points))) <= _CHANGES_WHILE_ENTERING
+        return (_make if seen else _propose)(box, correction(points))
+
+    return TallyPage(title, min(start, MOST_POINTS), least, play.SMALL_STEP, done, note)
 
 
-def _dial_score(box: BoxState, seat: int) -> BoxState:
-    player = box.game.players[seat]
-    score = min(player.score, MOST_POINTS)
-    return enter(box, PointsPage(f"{player.name} has", score, _POINTS, partial(_set, seat)))
+def _proposal(label: str, action: Action, note: str = "") -> Option:
+    return Option(label, given(_propose, action), note=note)
 
 
-def _set(seat: int, box: BoxState, score: int) -> BoxState:
-    return _correct(box, {seat: score})
+def _propose(box: BoxState, action: Action) -> BoxState:
+    note = _lines(_changes(box.saved.log.record, action))
+    return enter(
+        box,
+        ListPage(
+            "This will change", (Option("Do it", given(_make, action), note=note),), verb="fix"
+        ),
+    )
 
 
-def _correct(box: BoxState, scores: dict[int, int]) -> BoxState:
-    players = box.game.players
-    actions = [
-        Score(players[seat].name, score)
-        for seat, score in scores.items()
-        if score != players[seat].score
-    ]
-    if not actions:
+def _make(box: BoxState, action: Action) -> BoxState:
+    record = box.saved.log.record
+    after = record.then(action)
+    if not changes(record, after) and _reading(after) == _reading(record):
         return close(box).say("Nothing changed")
-    lines = tuple(Line(f"{{}} {action.points}", action.name) for action in actions)
-    return play.act(close(box), *actions).announce(Notice(News.NOTE, "FIXED", lines))
+    return play.act(close(box), action)
+
+
+def _reading(record: Record) -> object:
+    """Return what people can read in the sheet's cells, to tell whether a correction alters it."""
+    turns = [written.turn for written in islice(record.turns(), _MOST_TURNS)]
+    return [(turn.seat, turn.held, turn.straights_paid) for turn in turns]
+
+
+def _changes(record: Record, action: Action) -> list[Change]:
+    return changes(record, record.then(action))
+
+
+def _lines(found: list[Change]) -> str:
+    return "\n".join(change.brief for change in found) or "no total changes"

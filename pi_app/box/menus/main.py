@@ -41,14 +41,21 @@ def _first_page(box: BoxState) -> ListPage:
     he_plays = game is not None and any(is_ralph(game.players[seat].name) for seat in game.seated)
     strength = Option("Ralph's play", _set_strength, preferences.strength)
     hints, light, sound = preferences.hints, preferences.brightness, preferences.sound
+    straight = Option("Straight", _straight, f"+{STRAIGHT_POINTS}")
+    # The score sheet is second whichever of the two straights is first, so the hand learns it.
+    unpaid = corrections.unpaid_straight(box)
     offered = [
-        (in_play, Option("Straight", _straight, f"+{STRAIGHT_POINTS}")),
-        (game, Option("Last turns", corrections.last_turns)),
+        (True, unpaid),
+        (in_play and not unpaid, straight),
+        (game, Option("Score sheet", corrections.open_sheet, note="put any turn right")),
+        (in_play and unpaid, straight),
         (in_play, Option("Ask Ralph", advice.ask)),
+        (in_play, Option("Wrong player up", corrections.wrong_player_up)),
         (game, Option("Standings", _standings)),
         (game, Option("Tonight", lambda box: box.cause(Command.COUNT_TONIGHT))),
         (in_play, Option("Add player", players.add)),
         (in_play, Option("Remove player", players.remove)),
+        (in_play and game and game.seated[2:], Option("Seat order", corrections.seat_order)),
         (game, Option("Names", players.names)),
         (in_play, Option("Set a score", corrections.set_score)),
         (True, Option("House rules", house_rules.open_rules)),
@@ -65,7 +72,7 @@ def _first_page(box: BoxState) -> ListPage:
         (True, Option("Self-test", self_test.begin)),
         (True, Option("Shut down", _ask_to_shut_down)),
     ]
-    return ListPage("Menu", tuple(option for wanted, option in offered if wanted))
+    return ListPage("Menu", tuple(option for wanted, option in offered if wanted and option))
 
 
 def _straight(box: BoxState) -> BoxState:

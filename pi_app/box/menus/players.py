@@ -35,6 +35,7 @@ def add(box: BoxState) -> BoxState:
     apply(box.game, Join(stand_in))  # refuse now, and not after a name has been spelt
     his = Option(RALPH, partial(advice.how_strong, then=given(_join, RALPH)), note="the box plays")
     options = (
+        *(Option(p.name, given(_join, p.name), "back") for p in box.game.players if p.left),
         Option(stand_in, given(_join, stand_in)),
         *_remembered(box, _join),
         _spell("Spell a name", "", _join),
@@ -53,7 +54,8 @@ def names(box: BoxState) -> BoxState:
 
 
 def _join(box: BoxState, name: str) -> BoxState:
-    name, ante = checked_name(name), box.game.rules.ante
+    name = checked_name(name)
+    ante = box.game.rules.ante if box.game.seat_of(name) is None else 0
     box = play.act(close(box), Join(name))
     return box.say(f"{name} pays {quarters(ante)}" if ante else name, title="JOINED")
 

@@ -16,6 +16,8 @@ from pi_app.view.model import EntryView, Legend, ListView, PageView, TextView
 T = TypeVar("T")
 
 _STEPS = (5, -5, 25, -25, 100, -100, 0)  # The 0 is OK.
+# A button that is kept down runs by two steps, so one tap at most reaches any other value.
+TALLY_STRIDE = 2
 _DONE, _SPACE = "OK", "space"
 _LETTERS = (*ascii_lowercase, _SPACE, *"'-.", *digits, *"áàäåçéèíłñóöøúü", _DONE)
 
@@ -119,6 +121,39 @@ class PointsPage(Struct, frozen=True):
         return EntryView(self.title, str(self.value), choices, self.cursor, "", legend)
 
 
+class TallyPage(Struct, frozen=True):
+    """One turn's points. KEEP adds, NEXT takes off, and HOLD finishes.
+
+    Below the least that can be held comes 0, a bust. The note says what the value would change.
+    """
+
+    title: str
+    value: int
+    least: int
+    step: int
+    done: Callable[[BoxState, int], BoxState]
+    note: Callable[[int], str]
+
+    def moved(self, steps: int) -> "TallyPage":
+        return self.turned(-steps)
+
+    def turned(self, clicks: int) -> "TallyPage":
+        value = self.value + clicks * self.step
+        if value < self.least:
+            value = self.least if clicks > 0 or self.value > self.least else 0
+        return replace(self, value=value)
+
+    def choose(self, box: BoxState) -> BoxState:
+        return swap(box, self.turned(1))
+
+    def back(self, box: BoxState) -> BoxState:
+        return leave(box)
+
+    def view(self) -> EntryView:
+        legend = _legend(f"+{self.step}", "done", f"-{self.step}")
+        return EntryView(self.title, str(self.value), (), 0, self.note(self.value), legend)
+
+
 class NamePage(Struct, frozen=True):
     """A name, a letter at a time. Each word gets its capital by itself."""
 
@@ -218,14 +253,20 @@ def turn_knob(box: BoxState, clockwise: bool) -> BoxState:
     return swap(box, box.menu[-1].turned(1 if clockwise else -1))
 
 
+def run_tally(box: BoxState, steps: int) -> BoxState:
+    return swap(box, box.menu[-1].turned(steps)).sound()
+
+
+def finish_tally(box: BoxState) -> BoxState:
+    page = box.menu[-1]
+    return page.done(box.sound(), page.value) if isinstance(page, TallyPage) else box
+
+
 def type_digit(box: BoxState, face: int) -> BoxState:
     """Asked how many are playing, people press the key with that number on it."""
     page = box.menu[-1]
-    shown = page.view()
-    if isinstance(shown, EntryView) and not shown.choices:
-        dialled = page.turned(face - int(shown.value))
-        if isinstance(now := dialled.view(), EntryView) and now.value == str(face):
-            return swap(box, dialled).sound()
+    if isinstance(page, NumberPage) and face in page.values:
+        return swap(box, replace(page, value=face)).sound()
     raise Refused("NEXT moves, KEEP chooses")
 
 
