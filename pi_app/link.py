@@ -45,5 +45,8 @@ class DaemonApi(Protocol):
     def set_watched(self, watched: bool) -> None:
         """Say whether any page is open, since Ralph works out the chances only for a watcher."""
 
+    def advice(self, game: Game) -> Advice | None:
+        """Block until Ralph gives his advice, or return None if he fails."""
+
     def chances(self, games: Sequence[Game]) -> list[tuple[float, ...]] | None:
         """Block until Ralph gives each seat's chance in each game, or return None if he fails."""

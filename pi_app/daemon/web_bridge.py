@@ -17,6 +17,7 @@ from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
 from pi_app.link import Snapshot
+from pi_app.odds.advice import Advice
 from pi_app.ralph.adviser import Adviser
 from pi_app.rules.game import Game
 from pi_app.screens.paint import paint
@@ -58,6 +59,9 @@ class WebBridge:
 
     def turn_knob(self, clicks: int) -> None:
         self._post(Turned(clicks))
+
+    def advice(self, game: Game) -> Advice | None:
+        return self._ralph.advice(game)
 
     def chances(self, games: Sequence[Game]) -> list[tuple[float, ...]] | None:
         return self._ralph.chances(games)

@@ -1,5 +1,6 @@
 """What a player may be called."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -12,6 +13,10 @@ RALPH = "Ralph (box)"  # The box plays the seat with this name. A relative may b
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs"}
 _JOINERS = "\u200c\u200d"  # Persian and Indic spelling needs these.
+# The flags of England, Scotland and Wales are a black flag followed by invisible tag letters.
+_FLAG_TAGS = re.compile(
+    "(?<=\U0001f3f4)[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
+)
 
 
 def name_key(name: str) -> str:
@@ -27,9 +32,10 @@ def checked_name(text: str) -> str:
     name = tidy(text)
     if not name.strip(_JOINERS + " "):
         raise Refused("a name is missing")
-    if len(name) > LONGEST_NAME:
+    letters = _FLAG_TAGS.sub("", name)
+    if len(letters) > LONGEST_NAME:
         raise Refused(f"{quoted(name)} is over the limit of {LONGEST_NAME} characters")
-    for letter in name:
+    for letter in letters:
         if letter in ",#" or (
             unicodedata.category(letter) in _UNPRINTABLE and letter not in _JOINERS
         ):

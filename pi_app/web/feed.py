@@ -22,7 +22,8 @@ from pi_app.rules.game import Game
 from pi_app.system.worker import Worker
 from pi_app.web.archive import Archive
 from pi_app.web.json_api import HttpError
-from pi_app.web.payloads import Story, board_json, setup_json
+from pi_app.web.payloads import PlayerColours, board_json, setup_json
+from pi_app.web.story import Story
 
 MOST_WATCHERS = 64
 DELAY_S = 0.04  # The box's own display is drawn first, and this gives it time.
@@ -41,6 +42,7 @@ class EventFeed:
         self._events: dict[str, bytes] = {}
         self._shown: Snapshot | None = None
         self._due = False
+        self._colours = PlayerColours()
         self._jobs: dict[str, tuple[object, asyncio.Task[None]]] = {}
         self._chances: dict[Game, tuple[float, ...]] = {}
 
@@ -105,7 +107,9 @@ class EventFeed:
             self._publish_saved(snapshot.saved)
 
     def _publish_saved(self, saved: SavedState) -> None:
-        self._publish("setup", setup_json(saved))
+        if saved.game:
+            self._colours.seat([saved.log.players[player.name] for player in saved.game.players])
+        self._publish("setup", setup_json(saved, self._colours))
         # What history reads changes only when a game ends or is reopened, or a name changes.
         finish = saved.revision if saved.game and saved.game.over else None
         game = saved.on_table and saved.on_table.showing

@@ -20,7 +20,8 @@ from pi_app.web.archive import Archive
 from pi_app.web.feed import EventFeed
 from pi_app.web.json_api import HttpError, json_response
 from pi_app.web.pairing import PairedPhones
-from pi_app.web.payloads import HOUSE_RULES, Story, board_json
+from pi_app.web.payloads import CONSTANTS, board_json
+from pi_app.web.story import Story
 
 MOST_DOWNLOADS = 2  # Each is held whole until it has been sent, so few may run at once.
 
@@ -70,7 +71,7 @@ class GetRoutes:
     async def _events(self, request: Request) -> ASGIApp:
         buttons, token = self._daemon.buttons, token_of(request)
         knob = self._config.knob is not None or Button.KNOB in buttons
-        box = {"buttons": buttons, "knob": knob, **HOUSE_RULES}
+        box = {"buttons": buttons, "knob": knob, **CONSTANTS}
 
         async def stream(scope: Scope, receive: Receive, send: Send) -> None:
             with self._feed.watching(lambda: box | {"paired": self._phones.knows(token)}) as events:

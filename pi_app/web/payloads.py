@@ -1,18 +1,22 @@
 """The JSON that describes the game on the table, for the API and for the page's events."""
 
-from itertools import islice
-from typing import Any, Self
+from collections.abc import Collection
+from typing import Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
+from pi_app.box.play import BIG_STEP, SMALL_STEP
 from pi_app.gamelog import commands
 from pi_app.gamelog.log import GameLog
 from pi_app.gamelog.saved import SavedState
 from pi_app.history.coin import Coin
 from pi_app.link import Snapshot
-from pi_app.rules.game import Game
+from pi_app.rules.actions import Add, Hold, Keep, Next, Roll
+from pi_app.rules.game import Phase
 from pi_app.rules.house import RULES
-from pi_app.rules.notation import write_action
+from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, RALPH
+from pi_app.rules.record import Record
+from pi_app.rules.referee import is_lost
 from pi_app.rules.state import state_of
 from pi_app.view.model import (
     EntryView,
@@ -26,10 +30,11 @@ from pi_app.view.model import (
     View,
 )
 
-MOST_TURNS = 300  # A longer game is cut to its latest turns.
-_MOST_LINES = 40  # A longer turn is cut to its latest actions.
+COLOURS = 12  # The page's style sheet has this many.
 
-HOUSE_RULES = {
+CONSTANTS = {
+    "ralph": RALPH,
+    "seats": {"min": FEWEST_PLAYERS, "max": MOST_PLAYERS},
     "rules": {
         name: {"label": rule.label, "note": rule.note}
         | ({} if isinstance(rule.values, range) else {"choices": rule.values})
@@ -48,7 +53,7 @@ def board_json(snapshot: Snapshot, coin: Coin) -> dict[str, Any]:
     return {
         "revision": saved.revision,
         "state": state_of(saved.game),
-        "game": _game(saved, saved.game, coin) if saved.game else None,
+        "game": _game(saved.log, coin) if saved.game else None,
         "turn": _turn(view.main) if isinstance(view.main, TurnView) else None,
         "notice": _notice(view.notice) if view.notice else None,
         "warnings": view.warnings,
@@ -58,31 +63,113 @@ def board_json(snapshot: Snapshot, coin: Coin) -> dict[str, Any]:
     }
 
 
-def setup_json(saved: SavedState) -> dict[str, Any]:
+class PlayerColours:
+    """A colour for each player, which they keep from game to game whatever their seat.
+
+    A player's id picks the colour. Only once more people have played than there are colours can
+    it be taken, and the newcomer then gets a free one, or that of whoever played longest ago.
+    """
+
+    def __init__(self) -> None:
+        self._given: dict[int, int] = {}  # Those who played most recently come last.
+
+    def of(self, player: int) -> int:
+        return self._given.get(player, (player - 1) % COLOURS)
+
+    def seat(self, players: Collection[int]) -> None:
+        for player in sorted(players, key=lambda player: player not in self._given):
+            choices = [self.of(player), *range(COLOURS)]
+            self._given.pop(player, None)
+            free = [colour for colour in choices if colour not in self._given.values()]
+            absent = [other for other in self._given if other not in players]
+            if not free and absent:
+                free = [self._given.pop(absent[0])]
+            self._given[player] = (free or choices)[0]
+
+
+def next_players(saved: SavedState) -> list[str]:
+    """Return who would play the next game, in seat order."""
     players = commands.line_up(saved)
     played = saved.game is not None and not saved.log.untouched
     if played and not (saved.preferences.players or saved.log.game.players[0].left):
         players = players[1:] + players[:1]  # The next seat starts, as in a rematch.
+    return players
+
+
+def setup_json(saved: SavedState, colours: PlayerColours) -> dict[str, Any]:
     known = sorted(saved.names.items(), key=lambda player: player[1].casefold())
     return {
-        "players": players,
+        "players": next_players(saved),
         "rules": saved.preferences.next_rules,
-        "known": [{"player": player, "name": name} for player, name in known],
+        "known": [
+            {"player": player, "name": name, "colour": colours.of(player)} for player, name in known
+        ],
     }
 
 
-def _game(saved: SavedState, game: Game, coin: Coin) -> dict[str, Any]:
+def _game(log: GameLog, coin: Coin) -> dict[str, Any]:
+    """Return the facts from which the page makes its sentences."""
+    game, rules = log.game, log.game.rules
+    prize = rules.ante * len(game.players)
     return {
-        "id": saved.log.id,
-        "rules": game.rules,
-        "begun": not saved.log.untouched,
+        "id": log.id,
+        "ids": [log.players[player.name] for player in game.players],
+        "ralph": game.seat_of(RALPH),
+        "press": log.press.number,
+        "turn": game.last.number + 1 if game.last else 1,
+        "rules": rules,
+        "begun": not log.untouched,
         "up": None if game.over else game.up,
         "ranking": game.ranking,
         "leaders": game.leaders,
         "chased": game.rival.name if game.needs else None,
         "to_play": game.to_play,
+        "needs": [
+            replace(game, up=seat).needs if seat in game.to_play else None
+            for seat in range(len(game.players))
+        ],
+        "minimum": game.minimum,
+        "step": SMALL_STEP,
+        "big_step": BIG_STEP,
+        "ending_score": rules.target + SMALL_STEP,
+        "hot": game.turn.hot,
+        "lost": is_lost(game),
+        "feat": _feat(log.record),
+        "ended": _ended(log.record, coin),
+        "quarters": bool(rules.ante or rules.straight_pays),
+        "straight_wins": coin.amount(game.straight_wins) if game.straight_wins else None,
+        "prize": coin.amount(prize) if prize else None,
         "pot": coin.amount(game.pot),
         "nets": [coin.amount(player.quarters) for player in game.players],
+    }
+
+
+def _feat(latest: Record) -> str | None:
+    """Name what the turn's latest keep made, if it is worth announcing."""
+    record = next(record for record in latest.backwards() if not isinstance(record.action, Roll))
+    if not (isinstance(record.action, Keep) and record.before):
+        return None
+    if record.game.turn.straights > record.before.game.turn.straights:
+        return "straight"
+    return "hot_dice" if record.game.turn.hot else None
+
+
+def _ended(latest: Record, coin: Coin) -> dict[str, Any] | None:
+    """Describe the end of the last turn, unless the sheet has been changed since."""
+    record = next(r for r in latest.backwards() if not isinstance(r.action, Roll | Keep | Add))
+    after, turn = record.game, record.game.last
+    if not (isinstance(record.action, Hold | Next) and record.before and turn):
+        return None
+    before, seat = record.before.game, turn.seat
+    led = before.leaders == (seat,) and before.players[seat].open
+    return {
+        "seat": seat,
+        "banked": turn.banked,
+        "lost": turn.lost,
+        "refund": coin.amount(turn.given_back) if turn.given_back else None,
+        "opened": after.players[seat].open and not before.players[seat].open,
+        "took_lead": turn.banked > 0 and after.leaders == (seat,) and not led,
+        "began_final": before.phase is Phase.PLAYING and after.phase is not Phase.PLAYING,
     }
 
 
@@ -119,35 +206,3 @@ def _spoken(view: View) -> str:
     if view.notice:
         parts = [view.notice.title, *view.notice.lines, *parts]
     return ". ".join(filter(None, (str(part).strip() for part in parts)))
-
-
-class Story(Struct, frozen=True):
-    """A game turn by turn, for the score sheet and the charts."""
-
-    json: dict[str, Any]
-    moments: tuple[Game, ...]  # These are the game before the first listed turn, and after each.
-
-    @classmethod
-    def of(cls, log: GameLog) -> Self:
-        written = list(islice(log.turns(), MOST_TURNS))[::-1]
-        moments = tuple(islice(log.record.moments(), len(written) + 1))[::-1]
-        turns = [
-            {
-                "number": each.turn.number,
-                "seat": each.turn.seat,
-                "banked": each.turn.banked,
-                "lost": each.turn.lost,
-                "straights": each.turn.straights,
-                "corrected": each.turn.corrected,
-                "actions": list(map(write_action, each.line.since_last_turn[-_MOST_LINES:])),
-            }
-            for each in written
-        ]
-        json = {
-            "game": log.id,
-            "players": [player.name for player in log.game.players],
-            "target": log.game.rules.target,
-            "turns": turns,
-            "scores": [[player.score for player in game.players] for game in moments],
-        }
-        return cls(json, moments)

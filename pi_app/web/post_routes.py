@@ -1,4 +1,4 @@
-"""The requests that change something. All but `pair` are open only to a paired phone."""
+"""The requests that change the game or try a change out. All but `pair` need a paired phone."""
 
 import asyncio
 from typing import Annotated
@@ -11,6 +11,7 @@ from starlette.routing import Route
 from pi_app.box import requests
 from pi_app.buttons.button import Button
 from pi_app.link import DaemonApi
+from pi_app.rules.actions import Action, Undo
 from pi_app.rules.house import read_rule, spell
 from pi_app.rules.names import checked_line_up, checked_name
 from pi_app.rules.notation import read_action
@@ -18,9 +19,11 @@ from pi_app.rules.referee import MOST_POINTS
 from pi_app.rules.refusal import Refused
 from pi_app.rules.state import state_of
 from pi_app.rules.text import lines_of, tidy
+from pi_app.system.worker import Worker
 from pi_app.web.access import COOKIE, token_of
 from pi_app.web.json_api import HttpError, json_response, read_body
 from pi_app.web.pairing import PairedPhones
+from pi_app.web.payloads import next_players
 from pi_app.web.remote_buttons import STALE, PressKind, RemoteButtons
 
 _PAIRED_S = 400 * 86_400  # Browsers keep no cookie for longer.
@@ -31,6 +34,10 @@ _Count = Annotated[int, Meta(ge=0, le=MOST_POINTS)]
 
 class _Code(Struct):
     code: str
+
+
+class _Trial(Struct):
+    action: str
 
 
 class _Change(Struct, forbid_unknown_fields=True):
@@ -48,7 +55,7 @@ class _Amend(_Change):
 
 
 class _NextGame(_Change):
-    players: list[str]
+    players: list[str] | None = None
     rules: dict[str, int | bool | str] = {}
     now: bool = False
 
@@ -70,11 +77,16 @@ class _Knob(_Change):
 class PostRoutes:
     def __init__(self, daemon: DaemonApi, phones: PairedPhones, buttons: RemoteButtons) -> None:
         self._daemon, self._phones, self._buttons = daemon, phones, buttons
+        self._ralph = Worker("page advice")
+
+    def close(self) -> None:
+        self._ralph.close()
 
     def routes(self) -> list[Route]:
         endpoints = {
             "pair": self._pair,
             "actions": self._act,
+            "advice": self._advise,
             "amend": self._amend,
             "next-game": self._next_game,
             "rename": self._rename,
@@ -92,11 +104,18 @@ class PostRoutes:
 
     async def _act(self, request: Request) -> Response:
         body = await read_body(request, _Action)
-        lines = [tidy(line.partition("#")[0]) for line in lines_of(body.action.encode())]
-        actions = list(filter(None, lines))
+        actions = _read_actions(body.action)
         if len(actions) != 1:
             raise Refused(f"send one action, not {len(actions)}")
-        return await self._ask(read_action(actions[0]), body)
+        return await self._ask(actions[0], body)
+
+    async def _advise(self, request: Request) -> Response:
+        record = self._daemon.snapshot.saved.log.record
+        for action in _read_actions((await read_body(request, _Trial)).action):
+            record = record.then(action)
+        if advice := await self._ralph.run(lambda: self._daemon.advice(record.game)):
+            return json_response(advice)
+        raise HttpError(503, "Ralph has no answer just now")
 
     async def _amend(self, request: Request) -> Response:
         body = await read_body(request, _Amend)
@@ -105,10 +124,13 @@ class PostRoutes:
     async def _next_game(self, request: Request) -> Response:
         body = await read_body(request, _NextGame)
         changes = dict(read_rule(name, spell(value)) for name, value in body.rules.items())
-        rules = self._daemon.snapshot.saved.preferences.next_rules.changed(changes)
-        return await self._ask(
-            requests.NextGame(checked_line_up(body.players), rules, body.now), body
-        )
+        saved = self._daemon.snapshot.saved
+        rules = saved.preferences.next_rules.changed(changes)
+        if body.players is None and not (body.now or saved.game is None or saved.log.untouched):
+            players = saved.preferences.players  # With none planned, a rematch seats who is left.
+        else:
+            players = checked_line_up(next_players(saved) if body.players is None else body.players)
+        return await self._ask(requests.NextGame(players, rules, body.now), body)
 
     async def _rename(self, request: Request) -> Response:
         body = await read_body(request, _Rename)
@@ -138,3 +160,9 @@ class PostRoutes:
         return json_response(
             {"revision": answer.revision, "state": state_of(self._daemon.snapshot.saved.game)}
         )
+
+
+def _read_actions(text: str) -> tuple[Action | Undo, ...]:
+    """Read lines as a game sheet does, without their remarks."""
+    lines = (tidy(line.partition("#")[0]) for line in lines_of(text.encode()))
+    return tuple(map(read_action, filter(None, lines)))

@@ -40,10 +40,11 @@ class WebService:
         self._archive = Archive(state_dir, config.coin)
         self._feed = EventFeed(daemon, config.coin, self._archive, self._server.loop)
         self._buttons = RemoteButtons(daemon, config.timing)
+        self._post_routes = PostRoutes(daemon, self._phones, self._buttons)
         files = StaticFiles(directory=_STATIC, html=True)
         routes = [
             *GetRoutes(daemon, config, self._phones, self._feed, self._archive).routes(),
-            *PostRoutes(daemon, self._phones, self._buttons).routes(),
+            *self._post_routes.routes(),
             *(Route(f"/{name}", files) for name in ("", *(f.name for f in _STATIC.iterdir()))),
         ]
         app = Starlette(routes=routes, exception_handlers=ERROR_HANDLERS)
@@ -75,6 +76,7 @@ class WebService:
     def close(self) -> None:
         self._server.stop()
         self._buttons.release()
+        self._post_routes.close()
         self._feed.close()
         self._archive.close()
 

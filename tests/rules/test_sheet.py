@@ -1,6 +1,8 @@
 import pytest
 
 from pi_app.rules import sheet as sheets
+from pi_app.rules.names import checked_name
+from pi_app.rules.refusal import Refused
 from pi_app.rules.sheet import SheetError, read_sheet, write_sheet
 
 CLEAN = """rule target 500
@@ -113,3 +115,11 @@ def test_each_of_many_titles_is_looked_at_a_few_times(monkeypatch):
 def test_bytes_that_are_no_text_are_refused():
     with pytest.raises(SheetError, match="save it as UTF-8"):
         read_sheet(b"players A, B\x81\xff")
+
+
+def test_a_flag_is_one_letter_of_a_name_but_loose_tags_are_refused():
+    tags = "".join(chr(0xE0000 + ord(letter)) for letter in "gbsct\x7f")
+    for name in (f"\U0001f3f4{tags} North-by-Northeast", "East \U0001f1f3\U0001f1f4"):
+        assert checked_name(name) == name
+    with pytest.raises(Refused, match="cannot hold"):
+        checked_name(f"North{tags}")

@@ -5,7 +5,9 @@ import pytest
 from pi_app.config.settings import Config, WebSettings
 from pi_app.web.service import WebService
 from tests.history.scribe import Scribe
+from tests.web.browser import Table, screens_of
 from tests.web.fakes import FakeDaemon, Phone
+from tests.web.simulator import chromium, simulator
 
 CONFIG = Config(web=WebSettings(port=0, hosts=("Dice.Example",)))
 
@@ -45,3 +47,28 @@ def phone(page):
     paired = Phone(page.url)
     assert paired.pair(page.invite().code).status == 200
     return paired
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must be gone before asyncio's tests run.
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def screen(browser):
+    with screens_of(browser) as maker:
+        yield maker
+
+
+@pytest.fixture(scope="module")
+def running_box(tmp_path_factory):
+    with simulator(tmp_path_factory.mktemp("state")) as box:
+        yield box
+
+
+@pytest.fixture
+def table(running_box, screen):
+    seated = Table(running_box, screen)
+    seated.start()
+    return seated

@@ -15,6 +15,7 @@ from pi_app.box.requests import Answer
 from pi_app.box.step import initial_state
 from pi_app.buttons.button import Button
 from pi_app.link import Snapshot
+from pi_app.odds.advice import Advice
 from tests.seat import FULL
 
 
@@ -24,7 +25,7 @@ class FakeDaemon:
     buttons = (Button.KEEP, Button.HOLD, Button.NEXT)
 
     def __init__(self, saved):
-        self.asked, self.edges, self.charted = [], [], []
+        self.asked, self.edges, self.charted, self.advised = [], [], [], []
         self.is_watched = False
         self.show(saved)
 
@@ -46,6 +47,10 @@ class FakeDaemon:
 
     def set_watched(self, watched):
         self.is_watched = watched
+
+    def advice(self, game):
+        self.advised.append(game)
+        return Advice(self.chances([game])[0], exact=False)
 
     def chances(self, games):
         self.charted += games

@@ -3,44 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.simulator import CHROMIUM, chromium, simulator
+from tests.web.browser import PHONE, TELEVISION, act, needs_chromium, scores, tap, visit
+from tests.web.simulator import simulator
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-expect.set_options(timeout=30_000)
+pytestmark = needs_chromium
 
 TRICKY = "<b>=1+1"
-ACT = """(line) => import("/live.js").then((page) => page.act(line)).then(() => true)"""
 
 
 @pytest.fixture
-def screens():
-    """Fails on any script error, and on any request that leaves the box."""
-    faults = []
-
-    def screen(width, height):
-        page = browser.new_context(viewport={"width": width, "height": height}).new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda asked: "//127.0.0.1:" in asked.url or faults.append(asked.url))
-        return page
-
-    with chromium() as browser:
-        yield screen(360, 740), screen(1280, 720)
-    assert faults == []
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
-
-
-def visit(page, tab):
-    page.get_by_role("link", name=tab, exact=True).click()
-    expect(page).to_have_title(f"{tab} · dicebox")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def scores(page, *figures):
-    expect(page.locator("#standings .score")).to_have_text(list(map(str, figures)))
+def screens(screen):
+    return screen(PHONE), screen(TELEVISION)
 
 
 def pair_and_set_up(phone, code):
@@ -70,7 +43,9 @@ def open_on_the_boxs_buttons(phone, television):
     expect(pixels).not_to_have_attribute("src", before)
     expect(television.locator("#turn .die.kept")).to_have_count(3)  # +25 shows before KEEP lands
     tap(television, "Ask Ralph")
-    expect(television.locator(".ralph")).to_contain_text("Ralph would roll on · roll ")
+    expect(television.locator(".ralph")).to_contain_text(
+        "Ralph would roll on. The chance to win is "
+    )
     phone.keyboard.type("444")
     expect(television.locator("#turn .figure")).to_contain_text("+65")
     phone.keyboard.down("h")
@@ -100,10 +75,10 @@ def correct_and_finish(phone, television):
     scores(television, 100, 65)
     visit(phone, "Board")
     scores(phone, 100, 65)
-    assert phone.evaluate(ACT, "roll 1 1 1 5 5 5")
+    assert act(phone, "roll 1 1 1 5 5 5")
     expect(phone.locator("#turn .figure")).to_contain_text("+150")
     tap(phone, "Hold")
-    expect(television.locator("#turn")).to_contain_text(f"chasing {TRICKY}, 215")
+    expect(television.locator("#turn")).to_contain_text(f"East needs 120 to beat {TRICKY}.")
     expect(television.locator("#turn .figure")).to_have_text("needs 120")
     scores(phone, 215, 100)
     tap(phone, "Bust")
@@ -154,9 +129,9 @@ def test_ralph_answers_after_a_change_that_left_the_turn_as_it_was(screens, tmp_
         for screen in screens:
             screen.goto(box.url)
         pair_and_set_up(phone, box.code)
-        assert phone.evaluate(ACT, "score East 70")
+        assert act(phone, "score East 70")
         scores(television, 70, 0)
-        assert phone.evaluate(ACT, "score East 75")
+        assert act(phone, "score East 75")
         scores(television, 75, 0)
         tap(television, "Ask Ralph")
         expect(television.locator(".ralph")).to_contain_text("Ralph would roll on")

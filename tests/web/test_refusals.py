@@ -14,7 +14,17 @@ from pi_app.web.pairing import PairedPhones
 from pi_app.web.service import WebService
 from tests.web.fakes import Phone, eventually
 
-CHANGES = ("actions", "amend", "next-game", "rename", "buttons", "knob", "state", "nothing")
+CHANGES = (
+    "actions",
+    "advice",
+    "amend",
+    "next-game",
+    "rename",
+    "buttons",
+    "knob",
+    "state",
+    "nothing",
+)
 NAME = socket.gethostname().partition(".")[0]
 HOLD = json.dumps({"action": "hold", "revision": 1})
 

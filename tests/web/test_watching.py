@@ -14,8 +14,9 @@ from pi_app.gamelog.entries import Amended, Named
 from pi_app.rules.actions import Score
 from pi_app.rules.house import RULES
 from pi_app.rules.state import state_of
-from pi_app.web import archive, feed, payloads, server
-from pi_app.web.payloads import Story
+from pi_app.web import archive, feed, server, story
+from pi_app.web.payloads import COLOURS, PlayerColours
+from pi_app.web.story import Story
 from tests.history.scribe import HOUR
 from tests.web.fakes import Phone, eventually
 
@@ -32,6 +33,24 @@ def test_the_page_is_told_every_house_rule(stranger):
     assert next(iter(hello["rules"])) == "need_one_or_five"
     assert hello["rules"]["tie"]["choices"] == ["split", "first"]
     assert hello["limits"]["rolls"] == {"min": 0, "max": 6, "step": 1}
+
+
+def test_a_crowd_keeps_its_colours_though_more_have_played_than_there_are_colours():
+    colours = PlayerColours()
+    colours.seat([13, 2])
+    kept = colours.of(13), colours.of(2)
+    for newcomers in ([1, 14], range(20, 28), range(30, 40)):
+        seated = [*newcomers, 2, 13]
+        colours.seat(seated)
+        assert (colours.of(13), colours.of(2)) == kept
+        assert len({colours.of(player) % COLOURS for player in seated}) == len(seated)
+
+
+def test_ralph_is_asked_about_dice_that_are_not_logged(phone, daemon):
+    assert phone.post("advice", action="keep 1 1 5").json["exact"] is False
+    assert [(game.turn.points, game.turn.dice) for game in daemon.advised] == [(25, 3)]
+    assert phone.post("advice", action="keep 2").reason == "the 2 does not score"
+    assert daemon.asked == []
 
 
 def test_a_watcher_follows_the_game_and_ralph_is_asked_once_for_each_turn(
@@ -96,7 +115,7 @@ def test_the_story_has_latecomers_and_corrections(scribe, monkeypatch):
         (1, 5, False, ["keep 5", "next"]),
         (1, 0, True, ["join Red", "add 35", "hold"]),
     ]
-    monkeypatch.setattr(payloads, "MOST_TURNS", 2)
+    monkeypatch.setattr(story, "MOST_TURNS", 2)
     cut = Story.of(scribe.saved.log).json
     assert (cut["turns"], cut["scores"]) == (told["turns"][1:], told["scores"][1:])
 

@@ -1,48 +1,72 @@
 // The box itself: its own pixels, and buttons that are pressed as a finger would press them.
 
-import { askToPair, showError } from "./dialogs.js";
-import { $, die, fill, h } from "./dom.js";
+import { askToPair, once, showError } from "./dialogs.js";
+import { $, die, fill, h, replace } from "./dom.js";
 import { live, on, post } from "./live.js";
 
 const TAP_MS = 200; // A shorter press is sent as one tap, which the box times.
 const RENEW_MS = 250;
-const LONG = { keep: "+25", hold: "menu", next: "undo" };
+const DOUBLE_TAP_MS = 600;
+const BIG = ["keep", "hold", "next"];
 const KEYS = { k: "keep", h: "hold", n: "next", u: "undo", a: "ralph" };
 const CLICKS = { ArrowLeft: -1, ArrowRight: 1 };
 
 let queue = Promise.resolve();
 let pressed = null;
+let bustAt = -Infinity;
 
 // Requests go one at a time, so that they arrive in order.
-function send(path, body) {
+function send(path, body, notBefore = 0) {
   if (!live.hello.paired) return askToPair();
-  const { revision } = live;
-  queue = queue.then(() => post(path, { ...body, revision })).catch(showError);
+  const { revision } = live.board;
+  const due = () => new Promise((go) => setTimeout(go, notBefore - performance.now()));
+  queue = queue
+    .then(notBefore ? due : null)
+    .then(() => post(path, { ...body, revision }))
+    .catch(showError);
 }
 
-const touch = (button, how) => send("buttons", { button, how });
+const touch = (button, how, notBefore) => send("buttons", { button, how }, notBefore);
+
+// In a menu, quick taps of NEXT are meant. In play, the second would bust the next player.
+function tap(button) {
+  if (button === "next" && performance.now() - bustAt < DOUBLE_TAP_MS) return;
+  bustAt = button === "next" && live.board.turn ? performance.now() : -Infinity;
+  touch(button, "tap");
+}
 
 function press(button) {
   release();
-  const held = (pressed = { button, down: false });
+  const held = (pressed = { button, down: false, node: $(`[data-button="${button}"]`) });
   held.timer = setTimeout(function stay() {
     if (!live.hello.paired) return;
     touch(button, held.down ? "still" : "down");
     held.down = true;
     held.timer = setTimeout(() => queue.then(() => pressed === held && stay()), RENEW_MS);
   }, TAP_MS);
-  $(`[data-button="${button}"]`).classList.add("down");
+  held.node.classList.add("down");
 }
 
-// A press that turns into a scroll is no tap.
+// A press that turns into a scroll is not meant.
 function release(meant = true) {
   if (!pressed) return;
-  const { button, down, timer } = pressed;
+  const { button, down, timer, node } = pressed;
   pressed = null;
   clearTimeout(timer);
-  if (down || meant) touch(button, down ? "up" : "tap");
-  $(`[data-button="${button}"]`)?.classList.remove("down");
+  // The box heard of the press late. It hears of the release as late, so it sees the true length.
+  if (down) touch(button, "up", performance.now() + TAP_MS);
+  else if (meant) tap(button);
+  node.classList.remove("down");
 }
+
+const releaseIf = (button) => pressed && pressed.button === button && release();
+
+// Enter and the space bar hold the focused button down for as long as they are down themselves.
+const onActivation = (handler) => (event) => {
+  if (event.key !== "Enter" && event.key !== " ") return;
+  event.preventDefault();
+  if (!event.repeat) handler();
+};
 
 function key(button, ...label) {
   const attributes = {
@@ -52,37 +76,35 @@ function key(button, ...label) {
       event.currentTarget.setPointerCapture(event.pointerId);
       press(button);
     },
-    onpointerup: () => pressed?.button === button && release(),
+    onpointerup: () => releaseIf(button),
     onpointercancel: () => release(false),
+    onkeydown: onActivation(() => press(button)),
+    onkeyup: onActivation(() => releaseIf(button)),
+    onfocusout: () => pressed && pressed.button === button && release(false),
     oncontextmenu: (event) => event.preventDefault(),
-    onclick: (event) => event.detail === 0 && touch(button, "tap"), // from a keyboard
+    onclick: (event) => event.detail === 0 && tap(button), // A screen reader sends only this.
   };
   return h("button", attributes, label);
 }
 
 function big(button) {
-  const label = `long: ${LONG[button]} (${button.toUpperCase()})`;
-  const long = { class: "long", "aria-label": label, onclick: () => touch(button, "long") };
-  return h(
-    "div",
-    {},
-    key(button, button.toUpperCase()),
-    h("button", long, `long: ${LONG[button]}`),
-  );
+  const long = { class: "long", "data-long": button, onclick: once(() => touch(button, "long")) };
+  return h("div", {}, key(button, button.toUpperCase()), h("button", long));
 }
 
 const click = (clicks, label, sign) =>
   h("button", { "aria-label": label, onclick: () => send("knob", { clicks }) }, sign);
 
+fill($("#big-buttons"), BIG.map(big));
+
 on("hello", ({ hello: { buttons, knob } }) => {
   const faces = buttons.filter((button) => /\d/.test(button));
-  const others = buttons.filter((button) => !(button in LONG || faces.includes(button)));
+  const others = buttons.filter((button) => !(BIG.includes(button) || faces.includes(button)));
   const small = (button) => key(button, button.toUpperCase());
   fill(
     $("#face-keys"),
     faces.map((face) => key(face, die(face))),
   );
-  fill($("#big-buttons"), Object.keys(LONG).map(big));
   fill(
     $("#extras"),
     others.filter((button) => button !== "knob").map(small),
@@ -100,18 +122,21 @@ on("picture", ({ picture: { png, width, height } }) => {
   $(".display").style.setProperty("--shape", width / height);
 });
 
-on("board hello", ({ board }) => {
-  fill($("#spoken"), board?.screen);
-  for (const button of document.querySelectorAll("#big-buttons [data-button]")) {
-    button.classList.toggle("lit", Boolean(board?.lamps.includes(button.dataset.button)));
+on("board", ({ board }) => {
+  fill($("#spoken"), board.screen);
+  const long = { keep: board.game ? `+${board.game.big_step}` : "more", hold: "menu", next: "undo" };
+  for (const button of BIG) {
+    $(`[data-button=${button}]`).classList.toggle("lit", board.lamps.includes(button));
+    const label = `long: ${long[button]}`;
+    fill($(`[data-long=${button}]`), label, h("span", { class: "unseen" }, ` (${button})`));
   }
 });
 
-const buttonFor = (event) => KEYS[event.key.toLowerCase()] ?? event.key;
+const buttonFor = (event) => KEYS[event.key.toLowerCase()] || event.key;
 
 addEventListener("keydown", (event) => {
   const typing = event.target.closest("input, dialog");
-  if (live.tab !== "box" || !live.hello || typing) return;
+  if (live.tab !== "box" || typing) return;
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (event.key in CLICKS && live.hello.knob) send("knob", { clicks: CLICKS[event.key] });
   else if (/^\w$/.test(event.key) && live.hello.buttons.includes(buttonFor(event))) {
@@ -119,12 +144,12 @@ addEventListener("keydown", (event) => {
   } else return;
   event.preventDefault();
 });
-addEventListener("keyup", (event) => pressed?.button === buttonFor(event) && release());
+addEventListener("keyup", (event) => releaseIf(buttonFor(event)));
 addEventListener("blur", () => release(false));
 
 function roll(dice) {
   const faces = Array.from({ length: dice }, () => 1 + Math.floor(Math.random() * 6));
-  $("#cup").replaceChildren(...faces.sort().map((face) => die(face)));
+  replace($("#cup"), faces.sort().map((face) => die(face)));
 }
 
 const cup = (dice) =>

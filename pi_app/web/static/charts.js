@@ -1,63 +1,65 @@
 // Scores as lines and chances as bands, turn by turn. They are drawn at their real size.
 
-import { $, colour, fill, percent, svg } from "./dom.js";
+import { $, colours, fill, flatten, last, percent, svg } from "./dom.js";
 import { live, on } from "./live.js";
 
-export function drawScores(box, { players, scores, target }) {
-  const top = Math.max(target, ...scores.flat());
-  const plot = frame(box, players, scores.length, top);
+export function drawScores(box, { players, ids, scores, target }) {
+  const colour = colours(ids, live.setup);
+  const range = [Math.min(0, ...flatten(scores)), Math.max(target, ...flatten(scores))];
+  const plot = frame(box, players, colour, scores.length, range);
   if (!plot) return;
-  const last = scores.at(-1);
+  const now = last(scores);
   const line = (seat) =>
-    scores.flatMap((all, turn) => (seat in all ? [plot.at(turn, all[seat])] : [])).join(" ");
+    flatten(scores.map((all, turn) => seat in all && plot.point(turn, all[seat]))).join(" ");
   plot.draw(
-    `Scores by turn. Now: ${players.map((name, seat) => `${name} ${last[seat] ?? 0}`).join(", ")}`,
+    `Scores by turn. Now: ${players.map((name, seat) => `${name} ${now[seat] || 0}`).join(", ")}`,
     [0, target / 2, target].map((score) => plot.rule(score, Math.round(score), score === target)),
-    last.map((score, seat) => [
-      svg("polyline", { points: line(seat), ...colour(seat) }),
-      svg("circle", { cx: plot.x(scores.length - 1), cy: plot.y(score), r: 4, ...colour(seat) }),
+    now.map((score, seat) => [
+      svg("polyline", { points: line(seat), ...colour[seat] }),
+      svg("circle", { cx: plot.x(scores.length - 1), cy: plot.y(score), r: 4, ...colour[seat] }),
     ]),
-    plot.labels(last),
+    plot.labels(now),
   );
 }
 
-function drawChances(box, { players }, chances) {
-  const plot = frame(box, players, chances.length, 1);
+function drawChances(box, { players, ids }, chances) {
+  const colour = colours(ids, live.setup);
+  const plot = frame(box, players, colour, chances.length, [0, 1]);
   if (!plot) return;
   const known = [...chances.entries()].filter(([, win]) => win);
-  const last = known.at(-1)[1];
+  const now = last(known)[1];
   const under = (win, seat) => win.slice(seat).reduce((sum, chance) => sum + chance, 0);
-  const edge = (seat) => known.map(([turn, win]) => plot.at(turn, under(win, seat)));
+  const edge = (seat) => known.map(([turn, win]) => plot.point(turn, under(win, seat)));
   const band = (seat) => [...edge(seat), ...edge(seat + 1).reverse()].join(" ");
   plot.draw(
-    `Chances by turn. Now: ${last.map((win, seat) => `${players[seat]} ${percent(win)}`).join(", ")}`,
-    last.map((_, seat) => svg("polygon", { points: band(seat), ...colour(seat) })),
+    `Chances by turn. Now: ${now.map((win, seat) => `${players[seat]} ${percent(win)}`).join(", ")}`,
+    now.map((_, seat) => svg("polygon", { points: band(seat), ...colour[seat] })),
     [0, 0.5, 1].map((chance) => plot.rule(chance, percent(chance))),
-    plot.labels(last.map((win, seat) => under(last, seat) - win / 2)),
+    plot.labels(now.map((win, seat) => under(now, seat) - win / 2)),
   );
 }
 
-function frame(box, players, moments, top) {
+function frame(box, players, colour, moments, [bottom, top]) {
   const { clientWidth: width, clientHeight: height } = box;
   if (!width) return null;
   const em = parseFloat(getComputedStyle(box).fontSize);
   const letters = width < 30 * em ? 7 : 12;
   const short = players.map((name) => shortened(name, letters));
-  const left = 3.2 * em;
+  const left = 3.6 * em;
   const right = width - (1 + 0.68 * Math.max(...short.map((name) => name.length))) * em;
   const x = (turn) => left + ((right - left) * turn) / Math.max(1, moments - 1);
-  const y = (value) => height - em - ((height - 2 * em) * value) / top;
+  const y = (value) => height - em - ((height - 2 * em) * (value - bottom)) / (top - bottom);
   return {
     x,
     y,
-    at: (turn, value) => `${x(turn).toFixed(1)},${y(value).toFixed(1)}`,
+    point: (turn, value) => `${x(turn).toFixed(1)},${y(value).toFixed(1)}`,
     rule: (value, label, strong) => [
       svg("line", { x1: left, x2: right, y1: y(value), y2: y(value), class: strong && "target" }),
       svg("text", { x: left - em / 2, y: y(value), class: "tick" }, label),
     ],
     labels: (values) =>
       spread(values.map(y), Math.min(1.2 * em, height / values.length), height).map((at, seat) =>
-        svg("text", { x: right + 0.8 * em, y: at, class: "label", ...colour(seat) }, short[seat]),
+        svg("text", { x: right + 0.8 * em, y: at, class: "label", ...colour[seat] }, short[seat]),
       ),
     draw: (label, ...parts) =>
       fill(box, svg("svg", { width, height, role: "img", "aria-label": label }, parts)),
@@ -83,13 +85,13 @@ function spread(wanted, gap, height) {
 function redraw() {
   const { story, chances } = live;
   if (!story) return;
-  const known = chances?.game === story.game && chances.chances.filter(Boolean).length > 1;
+  const known = chances && chances.game === story.game && chances.chances.filter(Boolean).length > 1;
   $("#chances").parentNode.hidden = !known;
   drawScores($("#scores"), story);
   if (known) drawChances($("#chances"), story, chances.chances);
 }
 
-on("story chances", redraw);
+on("story chances setup", redraw);
 const resized = new ResizeObserver(() => requestAnimationFrame(redraw));
 resized.observe($("#scores"));
 resized.observe($("#chances"));

@@ -1,8 +1,10 @@
 // Toasts, dialogs and pairing.
 
-import { $, h } from "./dom.js";
+import { $, h, replace } from "./dom.js";
 import { connect, live, post } from "./live.js";
+import { fromClause } from "./sentences.js";
 
+const DOUBLE_TAP_MS = 500;
 const dialog = $("dialog");
 let fading;
 
@@ -11,17 +13,20 @@ export function toast(text, kind = "") {
   node.textContent = text;
   node.className = kind;
   clearTimeout(fading);
-  fading = setTimeout(() => (node.textContent = ""), 4000);
+  fading = setTimeout(() => (node.textContent = ""), 3000 + 50 * text.length);
 }
 
-export const showError = (error) => toast(error.message, "refusal");
+export const showError = (error) => toast(fromClause(error.message), "refusal");
 
 export function show(title, ...children) {
-  dialog.replaceChildren(h("h2", { id: "dialog-title" }, title), h("div", {}, children));
+  replace(dialog, h("h2", { id: "dialog-title" }, title), h("div", {}, children));
   if (!dialog.open) dialog.showModal();
 }
 
 export const dismiss = () => dialog.close();
+
+export const answers = (form) =>
+  Object.assign({}, ...[...new FormData(form)].map(([key, value]) => ({ [key]: value })));
 
 // `submit` gets the fields by name. If it throws, the question stays up with the reason.
 export function ask(title, verb, fields, submit) {
@@ -32,10 +37,10 @@ export function ask(title, verb, fields, submit) {
     event.preventDefault();
     yes.disabled = true;
     try {
-      await submit(Object.fromEntries(new FormData(event.target)));
+      await submit(answers(event.target));
       dismiss();
     } catch (error) {
-      reason.textContent = error.message;
+      reason.textContent = fromClause(error.message);
     }
     yes.disabled = false;
   }
@@ -51,7 +56,7 @@ export async function pairWith(code) {
   await post("pair", { code });
   live.hello = { ...live.hello, paired: true };
   connect();
-  toast("Paired. This phone can now change the game.");
+  toast("This phone is paired, and can now change the game.");
 }
 
 export function askToPair() {
@@ -65,11 +70,26 @@ export function askToPair() {
 
 // Wraps a handler that needs a paired phone, and shows any refusal.
 export const ifPaired = (handler) => async (event) => {
-  event?.preventDefault();
-  if (!live.hello?.paired) return askToPair();
+  event.preventDefault();
+  if (!live.hello.paired) return askToPair();
   try {
     await handler(event);
   } catch (error) {
     showError(error);
   }
 };
+
+// Wraps a handler so that a double tap runs it once.
+export function once(handler) {
+  let readyAt = 0;
+  return async (event) => {
+    if (performance.now() < readyAt) return;
+    const soonest = performance.now() + DOUBLE_TAP_MS;
+    readyAt = Infinity;
+    try {
+      await handler(event);
+    } finally {
+      readyAt = soonest;
+    }
+  };
+}

@@ -1,4 +1,9 @@
 // Building the page. Text only ever goes in as text, so a name cannot become markup.
+//
+// The page must run on a television with Chromium 68, which is why a few helpers here do what
+// newer browsers have built in. tests/web/test_old_browser.py lists what to avoid.
+
+const COLOURS = 12;
 
 export const $ = (selector) => document.querySelector(selector);
 
@@ -13,11 +18,22 @@ function build(node, attributes = {}, ...children) {
     else if (name.startsWith("--")) node.style.setProperty(name, value);
     else if (present(value)) node.setAttribute(name, value === true ? "" : value);
   }
-  node.append(...children.flat(Infinity).filter(present));
+  node.append(...flatten(children));
   return node;
 }
 
 const present = (value) => value !== false && value !== null && value !== undefined;
+
+// Flattens nested lists, and drops whatever a failed condition left in them.
+export const flatten = (items) =>
+  [].concat(...items.filter(present).map((item) => (Array.isArray(item) ? flatten(item) : [item])));
+
+export const last = (items) => items[items.length - 1];
+
+export function replace(parent, ...children) {
+  parent.textContent = "";
+  parent.append(...flatten(children));
+}
 
 // Leaves alone what has not changed, so that neither focus nor a screen reader loses its place.
 // Its old handlers stay too, so one must look up whatever its node does not show.
@@ -26,8 +42,9 @@ export function fill(parent, ...children) {
   const now = parent.childNodes;
   if (next.length === now.length && next.every((node, i) => node.isEqualNode(now[i]))) return;
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  parent.replaceChildren(...next);
-  if (key) parent.querySelector(`[data-key="${key}"]`)?.focus();
+  replace(parent, next);
+  const again = key && parent.querySelector(`[data-key="${key}"]`);
+  if (again) again.focus();
 }
 
 // A name is isolated, so that a right-to-left one does not reorder the words around it.
@@ -36,9 +53,19 @@ export const name = (text) => h("bdi", {}, text);
 export const names = (texts, between = ", ") =>
   texts.map((text, i) => [i ? between : "", name(text)]);
 
-export const colour = (seat) => ({ "--seat": `var(--seat-${seat % 12})` });
+export const worded = (parts) => parts.map((part) => (part.player ? name(part.player) : part));
 
-export const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
+// Returns the colour of each of these players, by their ids. Each has the colour that the box gave
+// them, unless an earlier one of the list has it too, as can happen in a game of long ago.
+export function colours(ids, setup) {
+  const known = setup ? setup.known : [];
+  const own = ids.map((id) => (known.find(({ player }) => player === id) || {}).colour);
+  const spare = [...Array(COLOURS).keys()].filter((colour) => !own.includes(colour));
+  const pick = (colour, i) => (present(colour) && own.indexOf(colour) === i ? colour : spare.shift());
+  return own.map((colour, i) => ({ "--seat": `var(--seat-${pick(colour, i) || 0})` }));
+}
+
+export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
 export function percent(chance) {
   const whole = Math.round(chance * 100);

@@ -2,8 +2,9 @@
 
 import { askToPair, showError, dismiss, show } from "./dialogs.js";
 import { drawScores } from "./charts.js";
-import { $, count, fill, h, name, names, percent } from "./dom.js";
+import { $, count, fill, h, last, name, names, percent, replace } from "./dom.js";
 import { get, live, on } from "./live.js";
+import { unsigned } from "./sentences.js";
 import { log } from "./turns.js";
 
 const DATE = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
@@ -12,8 +13,11 @@ let edition, earliest;
 
 const empty = (words) => h("p", { class: "empty" }, words);
 
-const money = ({ quarters, amount }) =>
-  h("b", { class: quarters > 0 ? "gain" : quarters < 0 && "loss" }, quarters > 0 && "+", amount);
+function money({ quarters, amount }) {
+  if (!quarters) return h("b", {}, "even");
+  const [kind, word] = quarters > 0 ? ["gain", "won"] : ["loss", "lost"];
+  return h("b", { class: kind }, `${word} ${unsigned(amount)}`);
+}
 
 function ledger({ nets, payments }) {
   const net = (line) => h("li", {}, name(line.name), " ", money(line));
@@ -32,7 +36,7 @@ function ledger({ nets, payments }) {
     h(
       "ul",
       { "aria-label": "Payments" },
-      payments.length ? payments.map(payment) : h("li", {}, "All square"),
+      payments.length ? payments.map(payment) : h("li", {}, "Nobody owes anything."),
     ),
   );
 }
@@ -73,7 +77,7 @@ function night(about) {
     more.hidden = true;
     const page = await get(`nights/${about.night}${before ? `?before=${before}` : ""}`);
     games.append(...page.games.map(game));
-    before = page.games.at(-1)?.id;
+    before = page.games.length && last(page.games).id;
     more.hidden = !before || games.children.length >= about.games;
   }
   const details = h(
@@ -116,9 +120,9 @@ async function load(before) {
   const { nights, records } = await get(`history${before ? `?before=${before}` : ""}`);
   const none = "No game has been finished yet.";
   fill($("#records"), records.length ? h("ol", {}, records.map(record)) : empty(none));
-  if (!before) $("#nights").replaceChildren(nights.length ? "" : empty(none));
+  if (!before) replace($("#nights"), nights.length ? "" : empty(none));
   $("#nights").append(...nights.map(night));
-  earliest = nights.at(-1)?.night;
+  earliest = nights.length && last(nights).night;
   $("#earlier").hidden = !(earliest > 1);
 }
 
@@ -127,7 +131,7 @@ on("tonight tab", ({ tonight, tab }) => {
     fill($("#tonight"), tonightCard(tonight));
     fill($("#board-tonight"), tonightCard(tonight));
     $("#board-tonight").hidden = !tonight.games;
-    $("#board-tonight").classList.toggle("crowded", tonight.nets.length > 6);
+    $("#board").classList.toggle("long-ledger", tonight.nets.length > 6);
   }
   if (tab !== "history" || !tonight || edition === tonight.edition) return;
   edition = tonight.edition;
@@ -139,7 +143,7 @@ on("tonight tab", ({ tonight, tab }) => {
 
 $("#earlier").addEventListener("click", () => load(earliest).catch(showError));
 $("#backup").addEventListener("click", (event) => {
-  if (live.hello?.paired) return;
+  if (live.hello.paired) return;
   event.preventDefault();
   askToPair();
 });

@@ -3,9 +3,10 @@
 const EVENTS = ["hello", "board", "picture", "setup", "story", "chances", "tonight"];
 const SILENCE_MS = 12000; // The box sends a pulse every five seconds.
 const RETRY_MS = [500, 1000, 2000, 4000];
+const CLIENT = Math.random().toString(36).slice(2); // Two tabs share a cookie, but not this.
 
-// This holds the latest of each event, and also `connected`, `tab`, and the `revision` that this page has seen.
-export const live = { revision: 0 };
+// This holds the latest of each event, and also `connected`, `tab` and the pad's `entry`.
+export const live = { hello: { paired: false, buttons: [] }, entry: [] };
 
 const listeners = [];
 let source, timer;
@@ -31,7 +32,7 @@ export function connect() {
       wait(lost, SILENCE_MS);
       const value = JSON.parse(data);
       if (event === "board") {
-        live.revision = Math.max(fresh ? 0 : live.revision, value.revision);
+        if (!fresh && value.revision < live.board.revision) return; // `refresh` got ahead of it.
         fresh = false;
       }
       set(event, value);
@@ -48,7 +49,7 @@ function lost() {
 }
 
 function disconnect() {
-  source?.close();
+  if (source) source.close();
   clearTimeout(timer);
 }
 
@@ -62,25 +63,44 @@ document.addEventListener("visibilitychange", () => (document.hidden ? disconnec
 
 export const get = (path) => request(path, {}, 60000);
 
-export async function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  const answer = await request(path, { method: "POST", headers, body: JSON.stringify(body) }, 8000);
-  live.revision = Math.max(live.revision, answer.revision ?? 0);
-  return answer;
+export function post(path, body) {
+  const headers = { "Content-Type": "application/json", "Dicebox-Client": CLIENT };
+  return request(path, { method: "POST", headers, body: JSON.stringify(body) }, 8000);
 }
 
-export const change = (path, body) => post(path, { revision: live.revision, ...body });
+// A change quotes the revision on the screen, and ends only when the screen shows what came of it.
+// So nothing is logged unseen, even while the events are cut off.
+export async function change(path, body) {
+  try {
+    const answer = await post(path, { revision: live.board.revision, ...body });
+    if (answer.revision > live.board.revision) await refresh();
+    return answer;
+  } catch (error) {
+    if (error.status === 409) await refresh();
+    throw error;
+  }
+}
 
 export const act = (action) => change("actions", { action });
 
+async function refresh() {
+  const board = await request("board", {}, 3000).catch(() => live.board);
+  if (board.revision > live.board.revision) set("board", board);
+}
+
 async function request(path, options, timeoutMs) {
+  const abort = new AbortController();
+  const timeout = setTimeout(() => abort.abort(), timeoutMs);
   let response, answer;
   try {
-    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(timeoutMs) });
+    const signal = abort.signal;
+    response = await fetch(`api/${path}`, { ...options, credentials: "same-origin", signal });
     answer = await response.json();
-  } catch {
+  } catch (error) {
     throw new Error("the box is not answering");
+  } finally {
+    clearTimeout(timeout);
   }
-  if (!response.ok) throw new Error(answer.error.reason);
-  return answer;
+  if (response.ok) return answer;
+  throw Object.assign(new Error(answer.error.reason), { status: response.status });
 }

@@ -1,64 +1,99 @@
-// Scoring from a paired phone, by dice or by points. Nothing is logged until Keep or Hold.
+// Scoring from a paired phone, by dice or by points.
+//
+// What is tapped or typed is the entry. Nothing is logged until Keep or Hold, which send it whole
+// as one press. An entry belongs to the turn as it stood when the entry began. If somebody else
+// moves that turn on, the entry is struck out and can only be cleared, since its last digits would
+// otherwise go to the next player.
 
-import { ifPaired } from "./dialogs.js";
-import { $, die, fill, h } from "./dom.js";
-import { act, live, on } from "./live.js";
+import { ifPaired, toast } from "./dialogs.js";
+import { $, die, fill, h, last, name } from "./dom.js";
+import { act, live, on, set } from "./live.js";
+import { lastTurn, plain } from "./sentences.js";
+
+const DOUBLE_TAP_MS = 1000;
 
 const points = $("#pad-points");
 let faces = [];
-let seen;
+let began = null;
 let busy = false;
+let latest = {}; // This is the last line that the pad logged, and when.
 
-function type(typed) {
-  faces = typed.slice(0, 6);
-  $("#pad-typed").hidden = !faces.length;
-  fill(
-    $("#pad-typed output"),
-    faces.map((face) => die(face)),
-  );
+const turnKey = ({ game, state }) => state.turn && [game.id, game.turn, game.up, state.turn.points];
+const isStale = () => began !== null && began.key !== String(turnKey(live.board));
+
+function enter(tapped) {
+  faces = tapped.slice(0, 6);
+  const counted = points.value.trim();
+  const entry = [faces.length && `keep ${faces.join(" ")}`, counted && `add ${counted}`];
+  if (!entry.some(Boolean)) began = null;
+  else if (!began) began = { key: String(turnKey(live.board)), player: live.board.state.up };
+  set("entry", entry.filter(Boolean));
 }
 
 function clear() {
-  type([]);
   points.value = "";
+  enter([]);
 }
 
-function entered() {
-  const counted = points.value.trim();
-  // With nothing entered here, what the box shows as chosen is meant, such as a throw's keep.
-  const kept = faces.length || counted ? faces : (live.board.turn?.dice?.chosen ?? []);
-  return [kept.length && `keep ${kept.join(" ")}`, counted && `add ${counted}`].filter(Boolean);
+// With no entry here, the dice that the box shows as chosen are meant, such as a throw's keep.
+function keeping() {
+  const { turn } = live.board;
+  const chosen = turn && turn.dice ? turn.dice.chosen : [];
+  return began || !chosen.length ? live.entry : [`keep ${chosen.join(" ")}`];
 }
 
-const logging = (actions) =>
-  ifPaired(async () => {
-    if (busy) return;
-    busy = true;
-    try {
-      for (const action of actions()) await act(action);
-    } finally {
-      busy = false;
-    }
-  });
+async function send(lines) {
+  const recent = performance.now() - latest.at < DOUBLE_TAP_MS;
+  const repeated = !began && recent && latest.line === last(lines);
+  if (busy || repeated || !lines.length) return;
+  if (isStale()) {
+    clear();
+    const news = live.board.game ? plain(lastTurn(live.board)) : "";
+    return toast(`Your entry was not logged, since the game had moved on. ${news}`, "refusal");
+  }
+  busy = points.readOnly = true;
+  try {
+    for (const line of lines) await act(line);
+    latest = { line: last(lines), at: performance.now() };
+    clear();
+  } catch (error) {
+    if (!error.status) throw new Error("the box did not answer, so look before you try again");
+    if (error.status === 409) clear();
+    else if (points.value) points.select(); // The next digits then replace the refused ones.
+    throw new Error(`that was not logged: ${error.message}`);
+  } finally {
+    busy = points.readOnly = false;
+    draw(live);
+  }
+}
+
+function draw({ board }) {
+  if (!board) return;
+  const stale = !busy && isStale();
+  $("#pad fieldset").disabled = !board.state.turn;
+  $("#pad").classList.toggle("stale", stale);
+  $("#pad-clear").disabled = !began;
+  fill(
+    $("#pad-entry"),
+    stale
+      ? h("span", {}, "This was for ", name(began.player), ", and the game has moved on.")
+      : faces.length
+        ? faces.map((face) => die(face))
+        : h("span", {}, "Tap the dice kept from one roll, or type the points."),
+  );
+}
 
 const faceKey = (face) =>
-  h("button", { type: "button", onclick: () => type([...faces, face]) }, die(face));
+  h("button", { type: "button", onclick: () => busy || enter([...faces, face]) }, die(face));
+
+const sending = (lines) => ifPaired(() => send(lines()));
+const holding = () => [...keeping(), "hold"];
+const busting = () => ["next"];
 
 fill($("#pad-dice"), [1, 2, 3, 4, 5, 6].map(faceKey));
-$("#pad-typed button").addEventListener("click", clear);
-$("#pad-keep").addEventListener("click", logging(entered));
-$("#pad-bust").addEventListener(
-  "click",
-  logging(() => ["next"]),
-);
-$("#pad").addEventListener(
-  "submit",
-  logging(() => [...entered(), "hold"]),
-);
-
-on("board hello", ({ board, hello }) => {
-  $("#pad").hidden = !(hello.paired && board?.state.turn);
-  // If somebody else logs the turn first, what was typed here must not go to the next player.
-  if (board?.revision !== seen) clear();
-  seen = board?.revision;
-});
+points.addEventListener("input", () => enter(faces));
+$("#pad-clear").addEventListener("click", clear);
+$("#pad-keep").addEventListener("click", sending(keeping));
+$("#pad-bust").addEventListener("click", sending(busting));
+$("#pad").addEventListener("submit", sending(holding));
+on("board entry", draw);

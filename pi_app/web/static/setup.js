@@ -1,68 +1,91 @@
 // Names, seat order and house rules for the next game.
+//
+// The form follows the box, except for what has been edited here and not yet sent.
 
-import { ask, ifPaired, field, input, toast } from "./dialogs.js";
-import { $, colour, fill, h, name } from "./dom.js";
+import { ask, field, ifPaired, input, once, toast } from "./dialogs.js";
+import { $, colours, fill, h, name, replace } from "./dom.js";
 import { change, live, on } from "./live.js";
 
-const FEWEST = 2;
-const MOST = 12;
-
 const form = $("#next-game");
-let edited = false; // Once somebody has edited the form, changes on the box do not overwrite it.
+let seatsEdited = false;
+let editedRules = {};
+let offered = []; // These are the players whom the box last proposed.
 
-const typed = () => [...form.querySelectorAll("#seats input")].map((box) => box.value);
+const seatInputs = () => [...form.querySelectorAll("#seats input")];
+const typed = () => seatInputs().map((box) => box.value.trim());
+const same = (a, b) => a.toLowerCase() === b.toLowerCase();
 
-function seat(players, focus) {
-  const to = (order, key) => () => {
-    edited = true;
-    seat(order(typed()), key);
+function edit(players, focus) {
+  seatsEdited = true;
+  drawSeats(players);
+  if (focus) (form.querySelector(`[data-key=${focus}]:enabled`) || $("#shuffle")).focus();
+}
+
+function drawSeats(players) {
+  const seats = [...players];
+  while (seats.length < live.hello.seats.min) seats.push("");
+  const idOf = (player) => (live.setup.known.find((it) => same(it.name, player)) || {}).player;
+  const colour = colours(seats.map(idOf), live.setup);
+  replace(
+    $("#seats"),
+    seats.map((player, i) => h("li", colour[i], seatRow(player, i, seats.length))),
+  );
+  drawPeople();
+}
+
+function seatRow(value, i, seats) {
+  const swap = (to) => typed().map((player, j, all) => all[j === i ? to : j === to ? i : j]);
+  const without = () => typed().filter((_, j) => j !== i);
+  const tool = (sign, label, key, disabled, onclick) => {
+    const named = { "aria-label": label, "data-key": key };
+    return h("button", { type: "button", class: "quiet", ...named, disabled, onclick }, sign);
   };
-  const swap = (a, b) => (all) =>
-    all.map((player, i) => (i === a ? all[b] : i === b ? all[a] : player));
-  const tool = (sign, label, key, disabled, onclick) =>
-    h(
-      "button",
-      { type: "button", class: "quiet", "aria-label": label, "data-key": key, disabled, onclick },
-      sign,
-    );
-  const row = (value, i) =>
-    h(
-      "li",
-      colour(i),
-      h("input", {
-        value,
-        list: "known",
-        autocomplete: "off",
-        placeholder: `P${i + 1}`,
-        "aria-label": `Seat ${i + 1}`,
-        "data-key": `name${i}`,
-      }),
-      tool("↑", `Move seat ${i + 1} up`, `up${i}`, !i, to(swap(i, i - 1), `up${i - 1}`)),
-      tool(
-        "↓",
-        `Move seat ${i + 1} down`,
-        `down${i}`,
-        i === players.length - 1,
-        to(swap(i, i + 1), `down${i + 1}`),
-      ),
-      tool(
-        "×",
-        `Remove seat ${i + 1}`,
-        `out${i}`,
-        players.length <= FEWEST,
-        to((all) => all.filter((_, j) => j !== i), "out0"),
-      ),
-    );
-  $("#seats").replaceChildren(...players.map(row));
-  $("#add-seat").disabled = players.length >= MOST;
-  if (focus) (form.querySelector(`[data-key=${focus}]:enabled`) ?? $("#shuffle")).focus();
+  const box = { value, list: "known", autocomplete: "off", placeholder: "Name" };
+  return [
+    h("input", { ...box, "aria-label": `Seat ${i + 1}`, "data-key": `name${i}` }),
+    tool("↑", `Move seat ${i + 1} up`, `up${i}`, !i, () => edit(swap(i - 1), `up${i - 1}`)),
+    tool("↓", `Move seat ${i + 1} down`, `down${i}`, i === seats - 1, () =>
+      edit(swap(i + 1), `down${i + 1}`),
+    ),
+    tool("×", `Remove seat ${i + 1}`, `out${i}`, false, () => edit(without(), "out0")),
+  ];
+}
+
+// Each remembered person, and Ralph, has a button that seats them or takes them out.
+function drawPeople() {
+  const { ralph, seats } = live.hello;
+  const isSeated = (player) => typed().some((other) => same(other, player));
+  const toggle = (player) => () => {
+    const others = typed().filter((other) => other && !same(other, player));
+    edit(isSeated(player) ? others : [...others, player]);
+  };
+  const full = typed().filter(Boolean).length >= seats.max;
+  const chip = (player, i) => {
+    const state = { "aria-pressed": String(isSeated(player)), disabled: full && !isSeated(player) };
+    const attributes = { type: "button", "data-key": `person${i}`, onclick: toggle(player) };
+    return h("button", { ...attributes, ...state }, name(player));
+  };
+  const people = live.setup.known.map((it) => it.name).filter((player) => player !== ralph);
+  fill($("#people"), [...people, ralph].map(chip));
+  $("#add-seat").disabled = typed().length >= seats.max;
+}
+
+const addSeat = () => edit([...typed(), ""], `name${typed().length}`);
+
+function shuffled(players) {
+  const drawn = players.map((player) => [Math.random(), player]);
+  return drawn.sort(([a], [b]) => a - b).map(([, player]) => player);
 }
 
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace(/_/g, " ");
 
-function rule([id, { label, note, choices }], value) {
-  const named = { name: id, id: `rule-${id}`, "aria-describedby": `note-${id}` };
-  const option = (key) => h("option", { value: key, selected: key === value }, capitalised(key));
+function rule(id, value) {
+  const { label, note, choices } = live.hello.rules[id];
+  const oninput = ({ target }) =>
+    (editedRules[id] = target.type === "checkbox" ? target.checked : target.value);
+  const named = { id: `rule-${id}`, "aria-describedby": `note-${id}`, oninput };
+  const option = (key) =>
+    h("option", { value: key, selected: key === value }, capitalised(String(key)));
   let control;
   if (typeof value === "boolean")
     control = h("input", { ...named, type: "checkbox", checked: value });
@@ -72,78 +95,106 @@ function rule([id, { label, note, choices }], value) {
   return h("div", { class: "rule" }, h("div", {}, words), control);
 }
 
-function chosenRules() {
-  const value = ({ type, checked, value }) => (type === "checkbox" ? checked : value);
-  const ids = Object.keys(live.hello.rules);
-  return Object.fromEntries(ids.map((id) => [id, value(form.elements[id])]));
+function drawRules() {
+  const rules = { ...live.setup.rules, ...editedRules };
+  replace(
+    $("#rules"),
+    Object.keys(live.hello.rules).map((id) => rule(id, rules[id])),
+  );
+}
+
+// An empty seat is nobody. Only when every seat is empty are they numbered.
+function lineUp() {
+  const named = typed().filter(Boolean);
+  return named.length ? named : typed().map((_, i) => `P${i + 1}`);
 }
 
 async function send(now) {
-  const players = typed().map((player, i) => player.trim() || `P${i + 1}`);
-  await change("next-game", { players, rules: chosenRules(), now });
-  edited = false;
+  // A line-up that is saved stays fixed, so one that nobody edited is left to follow the table.
+  const players = now || seatsEdited ? { players: lineUp() } : {};
+  await change("next-game", { ...players, rules: editedRules, now });
+  seatsEdited = false;
+  editedRules = {};
+  follow(live);
   if (now) location.hash = "#board";
-  else toast("Saved for the next game.");
+  else toast("That is saved for the next game.");
 }
 
-const underWay = () => Boolean(live.board?.game?.begun && live.board.state.turn);
-
-function submit({ submitter }) {
-  if (submitter?.id === "save") return send(false);
-  if (!underWay()) return send(true);
-  const note = h("p", {}, "It will not count, and everybody gets their quarters back.");
+function start() {
+  const { game, state } = live.board;
+  if (!(game && game.begun && state.turn)) return send(true);
+  const refund = game.quarters && ", and everybody gets their quarters back";
+  const note = h("p", {}, "It will not count", refund, ".");
   ask("Abandon this game?", "Abandon and start", note, () => send(true));
 }
 
 function rename({ player, name: was }) {
   const spelling = field("Name", input({ name: "spelling", value: was }));
-  ask(["Rename ", name(was)], "Rename", spelling, async (to) => {
-    await change("rename", { player, name: to.spelling });
-    // Left in a seat, the old name would start a new player.
-    seat(typed().map((other) => (other === was ? to.spelling : other)));
-  });
+  ask(["Rename ", name(was)], "Rename", spelling, (to) =>
+    change("rename", { player, name: to.spelling }),
+  );
 }
 
-function shuffled(players) {
-  const drawn = players.map((player) => [Math.random(), player]);
-  return drawn.sort(([a], [b]) => a - b).map(([, player]) => player);
-}
+const renameButton = (player) => {
+  const named = { "aria-label": `Rename ${player.name}`, "data-key": player.player };
+  const onclick = ifPaired(() => rename(player));
+  return h("button", { type: "button", ...named, onclick }, name(player.name));
+};
 
-form.addEventListener("input", () => (edited = true));
-form.addEventListener("submit", ifPaired(submit));
-$("#add-seat").addEventListener("click", () => {
-  edited = true;
-  seat([...typed(), ""], `name${typed().length}`);
-});
-$("#shuffle").addEventListener("click", () => {
-  edited = true;
-  seat(shuffled(typed()));
-});
+let knownBefore = [];
 
-on("board", ({ board }) => ($("#save").hidden = !board.game?.begun));
-
-on("setup", ({ setup: { players, rules, known } }) => {
-  const chip = (player) => {
-    const attributes = {
-      type: "button",
-      "aria-label": `Rename ${player.name}`,
-      "data-key": player.player,
-    };
-    return h(
-      "button",
-      { ...attributes, onclick: ifPaired(() => rename(player)) },
-      name(player.name),
-    );
+// Edited seats still lose whoever has left, gain whoever has joined, and take new spellings.
+function mergedSeats({ players, known }) {
+  const respelt = (player) => {
+    const was = knownBefore.find((it) => same(it.name, player));
+    const now = was && known.find((it) => it.player === was.player);
+    return now && now.name !== was.name ? now.name : player;
   };
+  const has = (list, player) => list.some((other) => same(other, player));
+  const before = offered.map(respelt);
+  const ours = typed().map(respelt);
+  return [
+    ...ours.filter((player) => has(players, player) || !has(before, player)),
+    ...players.filter((player) => !has(before, player) && !has(ours, player)),
+  ];
+}
+
+function follow({ setup }) {
+  const seats = seatsEdited ? mergedSeats(setup) : setup.players;
+  [offered, knownBefore] = [setup.players, setup.known];
+  if (!seats.length || String(seats) !== String(typed())) drawSeats(seats);
+  drawPeople();
+  if (!$("#rules").contains(document.activeElement)) drawRules();
   fill(
     $("#known"),
-    known.map((player) => h("option", { value: player.name })),
+    setup.known.map((player) => h("option", { value: player.name })),
   );
-  fill($("#names"), known.map(chip));
-  $("#names-card").hidden = !known.length;
-  if (edited) return;
-  seat(players.length ? players : Array(FEWEST).fill(""));
-  $("#rules").replaceChildren(
-    ...Object.entries(live.hello.rules).map((entry) => rule(entry, rules[entry[0]])),
-  );
+  fill($("#names"), setup.known.filter((it) => it.name !== live.hello.ralph).map(renameButton));
+  $("#names-card").hidden = !$("#names").firstChild;
+}
+
+$("#seats").addEventListener("input", () => {
+  seatsEdited = true;
+  drawPeople();
 });
+// Enter goes on to the next name. Only the Start button starts a game.
+$("#seats").addEventListener("keydown", ({ key, target }) => {
+  const at = seatInputs().indexOf(target);
+  if (key !== "Enter" || at < 0) return;
+  if (at + 1 < typed().length) seatInputs()[at + 1].focus();
+  else if (target.value.trim() && !$("#add-seat").disabled) addSeat();
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+$("#add-seat").addEventListener("click", addSeat);
+$("#shuffle").addEventListener("click", () => edit(shuffled(typed())));
+$("#start").addEventListener(
+  "click",
+  ifPaired(once(() => form.reportValidity() && start())),
+);
+$("#save").addEventListener(
+  "click",
+  ifPaired(() => form.reportValidity() && send(false)),
+);
+
+on("board", ({ board: { game } }) => ($("#save").disabled = !(game && game.begun)));
+on("setup", follow);

@@ -1,10 +1,10 @@
 // The turn-by-turn log, and putting it right.
 
 import { ask, ifPaired, field, input } from "./dialogs.js";
-import { $, colour, count, fill, h, name } from "./dom.js";
+import { $, colours, count, last, fill, h, name } from "./dom.js";
 import { act, change, live, on } from "./live.js";
 
-export function log({ players, turns, scores }, fix) {
+export function log({ players, ids, turns, scores }, fix) {
   if (!turns.length) return h("p", { class: "empty" }, "No turn has ended yet.");
   const row = (turn, i) => {
     const player = players[turn.seat];
@@ -12,7 +12,7 @@ export function log({ players, turns, scores }, fix) {
     const button = { class: "quiet", "aria-label": label, "data-key": turn.number };
     return h(
       "li",
-      { value: turn.number, ...colour(turn.seat) },
+      { value: turn.number, ...colours(ids, live.setup)[turn.seat] },
       h("span", { class: "number" }, turn.number),
       h("span", { class: "name" }, name(player), h("small", {}, remarks(turn).join(" · "))),
       h(
@@ -38,9 +38,9 @@ function remarks({ actions, straights, lost, banked, corrected }) {
 
 // A turn that was run up with KEEP is a dozen `add`s, which read better as one.
 function summed(actions) {
-  const points = (action) => Number(action?.match(/^add (\d+)$/)?.[1]);
+  const points = (action) => Number((/^add (\d+)$/.exec(action) || [])[1]);
   return actions.reduce((list, action) => {
-    const sum = points(list.at(-1)) + points(action);
+    const sum = points(last(list)) + points(action);
     return sum ? [...list.slice(0, -1), `add ${sum}`] : [...list, action];
   }, []);
 }
@@ -57,14 +57,14 @@ const points = (label, value) =>
 
 // These questions quote the revision at which they were put, so that two people cannot both answer.
 function question(title, verb, fields, request) {
-  let { revision } = live;
+  let { revision } = live.board;
   const game = live.board.game.id;
   ask(title, verb, fields, async (answers) => {
-    const [path, body] = request(answers, live.board.state.players[answers.seat]?.name);
+    const [path, body] = request(answers, (live.board.state.players[answers.seat] || {}).name);
     try {
       await change(path, { ...body, revision });
     } finally {
-      if (live.board.game.id === game) ({ revision } = live);
+      if (live.board.game.id === game) ({ revision } = live.board);
     }
   });
 }
@@ -104,13 +104,13 @@ for (const [id, handler] of Object.entries(BUTTONS)) {
 }
 
 on("board story", ({ board, story }) => {
-  const playing = Boolean(board?.state.turn);
-  for (const id in BUTTONS) $(`#${id}`).disabled = id === "undo" ? !board?.game : !playing;
+  const playing = Boolean(board.state.turn);
+  for (const id in BUTTONS) $(`#${id}`).disabled = id === "undo" ? !board.game : !playing;
   $("#sheet").hidden = !story;
   if (story) $("#sheet").href = `api/games/${story.game}.txt`;
   if (story === shown.story && playing === shown.playing) return;
   shown = { story, playing };
-  fill($("#log"), log(story ?? { turns: [] }, playing && fixTurn));
+  fill($("#log"), log(story || { turns: [] }, playing && fixTurn));
 });
 
 let shown = {};

@@ -1,0 +1,41 @@
+// Calling the game: always to a screen reader, and aloud once somebody switches the voice on.
+
+import { $ } from "./dom.js";
+import { live, on } from "./live.js";
+import { call, plain } from "./sentences.js";
+
+const button = $("#voice");
+let speaking = false;
+let before = null;
+
+function speak(text) {
+  speechSynthesis.cancel(); // Whatever is still being said is out of date.
+  if (!text) return;
+  const spoken = text.replace(live.hello.ralph, "Ralph");
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(spoken), { lang: "en" }));
+}
+
+on("board", ({ board }) => {
+  const text = plain(call(before, board));
+  before = board;
+  if (!text) return;
+  $("#news").textContent = text;
+  if (speaking) speak(text);
+});
+
+// A page that comes back after a gap says how things stand, and not what it missed.
+function forget() {
+  before = null;
+  if (speaking) speak("");
+}
+on("connected", ({ connected }) => connected || forget());
+document.addEventListener("visibilitychange", forget);
+
+// A browser lets a page speak only if it first does so inside a tap.
+button.hidden = !window.speechSynthesis;
+button.addEventListener("click", () => {
+  speaking = !speaking;
+  button.setAttribute("aria-pressed", speaking);
+  const standing = live.board ? plain(call(null, live.board)) : "";
+  speak(speaking ? standing || "The voice is on." : "");
+});

@@ -1,0 +1,94 @@
+"""Pages in Chromium on the real daemon, and the few gestures that the browser tests share."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.fakes import Phone
+from tests.web.simulator import CHROMIUM
+
+needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+expect.set_options(timeout=30_000)
+
+PHONE, TELEVISION = (360, 740), (1280, 720)
+TWELVE = "North,East,South,West,Red,Blue,Green,Magenta and Yellow,Cyan,Black,White,Orange"
+_ACT = """(line) => import("/live.js").then((page) => page.act(line)).then(() => true)"""
+
+
+@contextmanager
+def screens_of(browser):
+    """Yield a maker of pages, and fail on any script error or any request that leaves the box."""
+    faults, contexts = [], []
+
+    def screen(size):
+        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda asked: "//127.0.0.1:" in asked.url or faults.append(asked.url))
+        return page
+
+    try:
+        yield screen
+    finally:
+        for context in contexts:
+            context.close()
+    assert faults == []
+
+
+class Table:
+    """A running box, with a client of its API that arranges the game."""
+
+    def __init__(self, box, screen):
+        self.box, self.screen, self.api = box, screen, Phone(box.url)
+        self.api.pair(box.code)
+
+    def start(self, players="North,East,South", **rules):
+        rules = {"target": 1000} | rules
+        started = self.api.change("next-game", players=players.split(","), rules=rules, now=True)
+        assert started.reason is None
+
+    def play(self, text):
+        for action in text.split(";"):
+            assert self.api.change("actions", action=action).reason is None
+
+    def open(self, size=PHONE, paired=True, script=""):
+        page = self.screen(size)
+        page.add_init_script(script)
+        if paired:
+            name, _, value = self.api.headers["Cookie"].partition("=")
+            page.context.add_cookies([{"name": name, "value": value, "url": self.box.url}])
+        page.goto(self.box.url)
+        expect(page.locator("#standings li").first).to_be_visible()
+        return page
+
+    @property
+    def state(self):
+        return self.api.get("/api/state").json
+
+    @property
+    def totals(self):
+        return {player["name"]: player["score"] for player in self.state["players"]}
+
+
+def act(page, line):
+    return page.evaluate(_ACT, line)
+
+
+def enter(page, points):
+    page.get_by_label("Points counted").fill(str(points))
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()
+
+
+def visit(page, tab):
+    page.get_by_role("link", name=tab, exact=True).click()
+    expect(page).to_have_title(f"{tab} · dicebox")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def scores(page, *figures):
+    expect(page.locator("#standings .score")).to_have_text(list(map(str, figures)))
