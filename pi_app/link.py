@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 from PIL import Image
 
-from pi_app.box.requests import Answer, Request
+from pi_app.box.requests import Answer, MayEndTurn, Request
 from pi_app.buttons.button import Button
 from pi_app.gamelog.saved import SavedState
 from pi_app.odds.advice import Advice
@@ -34,10 +34,10 @@ class DaemonApi(Protocol):
     def buttons(self) -> tuple[Button, ...]:
         """Return the buttons that are wired on this box."""
 
-    def request(self, request: Request, revision: int) -> Future[Answer]:
-        """Queue a request. The answer comes once the snapshot shows its effect."""
+    def request(self, request: Request | MayEndTurn, revision: int, client: str) -> Future[Answer]:
+        """Queue a client's request. The answer comes once the snapshot shows its effect."""
 
-    def set_button(self, button: Button, down: bool) -> None:
+    def set_button(self, button: Button, down: bool, client: str) -> None:
         """Press or release a button. The caller must release it even if the phone disconnects."""
 
     def turn_knob(self, clicks: int) -> None: ...

@@ -4,7 +4,7 @@ from enum import Enum, StrEnum, auto
 
 from msgspec import Struct
 
-from pi_app.box.requests import Answer, Request
+from pi_app.box.requests import Answer, MayEndTurn, Request
 from pi_app.buttons.button import Button
 from pi_app.gamelog.entries import Row
 from pi_app.history.ledger import Ledger
@@ -54,7 +54,7 @@ class Requested(Struct, frozen=True):
     """A phone that had seen this revision asks for a change. `Answered` quotes the ticket."""
 
     ticket: int
-    request: Request
+    request: Request | MayEndTurn
     revision: int
     client: str = "phone"  # Each paired phone has its own.
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pi_app.box import play
 from pi_app.box.events import Answered, Requested
 from pi_app.box.menus.widgets import close
-from pi_app.box.requests import Amend, Answer, NextGame, Rename, Request
+from pi_app.box.requests import Amend, Answer, MayEndTurn, NextGame, Rename, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
@@ -18,6 +18,9 @@ def take_request(box: BoxState, asked: Requested) -> BoxState:
     actions = request if isinstance(request, tuple) else (request,)
     ends_turn = any(isinstance(action, Hold | Next) for action in actions)
     just_ended = guards.just_ended(asked.client, box.now)
+    if isinstance(request, MayEndTurn):
+        answer = Answer(box.saved.revision, stale=bool(just_ended), said=just_ended)
+        return box.cause(Answered(asked.ticket, answer))
     if asked.revision != box.saved.revision or (ends_turn and just_ended):
         answer = Answer(box.saved.revision, stale=True, said=just_ended)
         return box.cause(Answered(asked.ticket, answer))

@@ -29,6 +29,10 @@ class Rename(Struct, frozen=True):
     name: str
 
 
+class MayEndTurn(Struct, frozen=True):
+    """A phone is about to press a button that ends a turn. This only asks whether it may."""
+
+
 # Several actions are logged as one press, or not at all.
 Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pi_app.box.events import Answered, AskRalph, Edge, Input, PageServed, Requested, Turned
-from pi_app.box.requests import Answer, Request
+from pi_app.box.requests import Answer, MayEndTurn, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
@@ -48,14 +48,14 @@ class WebBridge:
         self._asked: dict[int, Future[Answer]] = {}
         self._answered: list[Answered] = []
 
-    def request(self, request: Request, revision: int) -> Future[Answer]:
+    def request(self, request: Request | MayEndTurn, revision: int, client: str) -> Future[Answer]:
         ticket = next(self._tickets)
         answer = self._asked[ticket] = Future[Answer]()
-        self._post(Requested(ticket, request, revision))
+        self._post(Requested(ticket, request, revision, client))
         return answer
 
-    def set_button(self, button: Button, down: bool) -> None:
-        self._post(Edge(button, down))
+    def set_button(self, button: Button, down: bool, client: str) -> None:
+        self._post(Edge(button, down, client))
 
     def turn_knob(self, clicks: int) -> None:
         self._post(Turned(clicks))

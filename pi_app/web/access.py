@@ -84,6 +84,11 @@ def token_of(request: Request) -> str | None:
     return request.cookies.get(COOKIE)
 
 
+def client_of(request: Request) -> str:
+    """Name the sender. Tabs of one browser share a token, so each adds a header of its own."""
+    return f"{token_of(request)} {request.headers.get('dicebox-client', '')[:32]}"
+
+
 def _bare(host: str) -> str:
     """Return a host name without its port or final dot."""
     return re.sub(r"\.?(:\d+)?$", "", host.strip().lower())

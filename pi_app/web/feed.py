@@ -143,9 +143,13 @@ class EventFeed:
         """Publish the chart of chances, asking Ralph only about the moments that are new."""
 
         def publish() -> None:
-            chances = [self._chances.get(game) for game in story.moments]
-            rounded = [win and [round(chance, 3) for chance in win] for win in chances]
-            self._publish("chances", {"game": story.json["game"], "chances": rounded})
+            chances = [
+                story.by_seat(game, [round(chance, 3) for chance in self._chances[game]])
+                if game in self._chances
+                else None
+                for game in story.moments
+            ]
+            self._publish("chances", {"game": story.json["game"], "chances": chances})
 
         self._chances = {game: self._chances[game] for game in self._chances.keys() & story.moments}
         while unseen := [game for game in story.moments if game not in self._chances]:

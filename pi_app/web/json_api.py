@@ -1,5 +1,7 @@
 """Reading JSON requests, and writing JSON answers and errors."""
 
+import asyncio
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 import msgspec
@@ -7,10 +9,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from pi_app.box.requests import Answer
 from pi_app.journal.format import JournalError
 from pi_app.rules.refusal import Refused
 
 MOST_BODY_BYTES = 8 * 1024
+STALE = "the game has moved on; look again"
+_ANSWER_S = 5.0
 
 _Body = TypeVar("_Body")
 
@@ -44,6 +49,21 @@ async def read_body(request: Request, shape: type[_Body]) -> _Body:
         raise HttpError(400, f"the request is not the JSON expected: {error}") from None
     except ClientDisconnect:
         raise HttpError(400, "the request was cut short") from None
+
+
+async def granted(asked: Future[Answer]) -> Answer:
+    """Wait for the daemon's answer to a request, and raise it if it is a refusal."""
+    try:
+        # The future is shielded because the daemon will set it even after a timeout.
+        answer = await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(asked)), _ANSWER_S)
+    except TimeoutError:
+        raise HttpError(503, "the box has not answered; look before you try again") from None
+    if answer.stale:
+        logged = f"somebody else has just logged the turn: {answer.said}"
+        raise HttpError(409, logged if answer.said else STALE)
+    if answer.refusal:
+        raise Refused(answer.refusal)
+    return answer
 
 
 async def _error_response(request: Request, error: Exception) -> Response:

@@ -1,6 +1,7 @@
 """The JSON that describes the game on the table, for the API and for the page's events."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from pi_app.gamelog.log import GameLog
 from pi_app.gamelog.saved import SavedState
 from pi_app.history.coin import Coin
 from pi_app.link import Snapshot
-from pi_app.rules.actions import Add, Hold, Keep, Next, Roll
+from pi_app.rules.actions import Add, Hold, Keep, Next, Roll, Undo
 from pi_app.rules.game import Phase
 from pi_app.rules.house import RULES
 from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, RALPH
@@ -116,7 +117,7 @@ def _game(log: GameLog, coin: Coin) -> dict[str, Any]:
         "ids": [log.players[player.name] for player in game.players],
         "ralph": game.seat_of(RALPH),
         "press": log.press.number,
-        "turn": game.last.number + 1 if game.last else 1,
+        "turn": game.turns + 1,
         "rules": rules,
         "begun": not log.untouched,
         "up": None if game.over else game.up,
@@ -142,6 +143,27 @@ def _game(log: GameLog, coin: Coin) -> dict[str, Any]:
         "pot": coin.amount(game.pot),
         "nets": [coin.amount(player.quarters) for player in game.players],
     }
+
+
+def undone_json(before: GameLog, after: GameLog) -> dict[str, Any]:
+    """Say `what` an undo took back, with the `player` and `points` if it was part of a turn."""
+    if before.id != after.id:
+        return {"what": "game"}
+    gone = list(
+        takewhile(lambda press: press.number > after.press.number, before.press.backwards())
+    )
+    if not gone:
+        return {"what": "entry"}
+    # Any presses after the earliest were Ralph's.
+    actions, was, game = gone[-1].actions, gone[-1].record.game, after.game
+    player, scored = {"player": game.player.name}, was.turn.points - game.turn.points
+    if was.last and any(isinstance(action, Hold | Next) for action in actions):
+        return player | {"what": "hold" if was.last.held else "bust", "points": was.last.held}
+    if any(isinstance(action, Roll) for action in actions):
+        return player | {"what": "throw"}
+    if any(isinstance(action, Keep | Add | Undo) for action in actions):
+        return player | {"what": "points", "points": scored}
+    return {"what": "change"}
 
 
 def _feat(latest: Record) -> str | None:

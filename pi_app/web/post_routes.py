@@ -1,6 +1,6 @@
 """The requests that change the game or try a change out. All but `pair` need a paired phone."""
 
-import asyncio
+from functools import reduce
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,24 +10,27 @@ from starlette.routing import Route
 
 from pi_app.box import requests
 from pi_app.buttons.button import Button
+from pi_app.gamelog.saved import SavedState
 from pi_app.link import DaemonApi
 from pi_app.rules.actions import Action, Undo
+from pi_app.rules.changes import changes
 from pi_app.rules.house import read_rule, spell
 from pi_app.rules.names import checked_line_up, checked_name
 from pi_app.rules.notation import read_action
+from pi_app.rules.record import Record
 from pi_app.rules.referee import MOST_POINTS
 from pi_app.rules.refusal import Refused
 from pi_app.rules.state import state_of
 from pi_app.rules.text import lines_of, tidy
 from pi_app.system.worker import Worker
-from pi_app.web.access import COOKIE, token_of
-from pi_app.web.json_api import HttpError, json_response, read_body
+from pi_app.web.access import COOKIE, client_of
+from pi_app.web.json_api import HttpError, granted, json_response, read_body
 from pi_app.web.pairing import PairedPhones
-from pi_app.web.payloads import next_players
-from pi_app.web.remote_buttons import STALE, PressKind, RemoteButtons
+from pi_app.web.payloads import next_players, undone_json
+from pi_app.web.remote_buttons import PressKind, RemoteButtons
 
 _PAIRED_S = 400 * 86_400  # Browsers keep no cookie for longer.
-_ANSWER_S = 5.0
+MOST_LINES = 100  # The box handles all the lines of a request before its next press.
 
 _Count = Annotated[int, Meta(ge=0, le=MOST_POINTS)]
 
@@ -46,6 +49,7 @@ class _Change(Struct, forbid_unknown_fields=True):
 
 class _Action(_Change):
     action: str
+    preview: bool = False
 
 
 class _Amend(_Change):
@@ -104,65 +108,84 @@ class PostRoutes:
 
     async def _act(self, request: Request) -> Response:
         body = await read_body(request, _Action)
-        actions = _read_actions(body.action)
-        if len(actions) != 1:
-            raise Refused(f"send one action, not {len(actions)}")
-        return await self._ask(actions[0], body)
+        actions, before = _read_actions(body.action), self._daemon.snapshot.saved
+        if body.preview:
+            trial = _tried(before, actions)
+            return _outcome(before, changes=_sentences(before.log.record, trial))
+        if actions != (Undo(),):
+            return await self._ask(request, _as_one_press(actions), body)
+        await granted(self._daemon.request(Undo(), body.revision, client_of(request)))
+        after = self._daemon.snapshot.saved
+        same_game = before.log.id == after.log.id
+        said = _sentences(before.log.record, after.log.record) if same_game else []
+        return _outcome(after, undone=undone_json(before.log, after.log), changes=said)
 
     async def _advise(self, request: Request) -> Response:
-        record = self._daemon.snapshot.saved.log.record
-        for action in _read_actions((await read_body(request, _Trial)).action):
-            record = record.then(action)
-        if advice := await self._ralph.run(lambda: self._daemon.advice(record.game)):
+        actions = _read_actions((await read_body(request, _Trial)).action)
+        game = _tried(self._daemon.snapshot.saved, actions).game
+        if advice := await self._ralph.run(lambda: self._daemon.advice(game)):
             return json_response(advice)
         raise HttpError(503, "Ralph has no answer just now")
 
     async def _amend(self, request: Request) -> Response:
         body = await read_body(request, _Amend)
-        return await self._ask(requests.Amend(body.turn, body.seat, body.banked), body)
+        return await self._ask(request, requests.Amend(body.turn, body.seat, body.banked), body)
 
     async def _next_game(self, request: Request) -> Response:
         body = await read_body(request, _NextGame)
-        changes = dict(read_rule(name, spell(value)) for name, value in body.rules.items())
+        edits = dict(read_rule(name, spell(value)) for name, value in body.rules.items())
         saved = self._daemon.snapshot.saved
-        rules = saved.preferences.next_rules.changed(changes)
+        rules = saved.preferences.next_rules.changed(edits)
         if body.players is None and not (body.now or saved.game is None or saved.log.untouched):
             players = saved.preferences.players  # With none planned, a rematch seats who is left.
         else:
             players = checked_line_up(next_players(saved) if body.players is None else body.players)
-        return await self._ask(requests.NextGame(players, rules, body.now), body)
+        return await self._ask(request, requests.NextGame(players, rules, body.now), body)
 
     async def _rename(self, request: Request) -> Response:
         body = await read_body(request, _Rename)
-        return await self._ask(requests.Rename(body.player, checked_name(body.name)), body)
+        return await self._ask(request, requests.Rename(body.player, checked_name(body.name)), body)
 
     async def _press(self, request: Request) -> Response:
         body = await read_body(request, _Press)
-        await self._buttons.press(token_of(request) or "", body.button, body.how, body.revision)
+        await self._buttons.press(client_of(request), body.button, body.how, body.revision)
         return json_response({"revision": self._daemon.snapshot.saved.revision})
 
     async def _turn(self, request: Request) -> Response:
         body = await read_body(request, _Knob)
-        await self._buttons.turn(token_of(request) or "", body.clicks, body.revision)
+        await self._buttons.turn(client_of(request), body.clicks, body.revision)
         return json_response({"revision": self._daemon.snapshot.saved.revision})
 
-    async def _ask(self, request: requests.Request, body: _Change) -> Response:
-        # The future is shielded because the daemon will set it even after a timeout.
-        asked = asyncio.shield(asyncio.wrap_future(self._daemon.request(request, body.revision)))
-        try:
-            answer = await asyncio.wait_for(asked, _ANSWER_S)
-        except TimeoutError:
-            raise HttpError(503, "the box has not answered; look before you try again") from None
-        if answer.stale:
-            raise HttpError(409, STALE)
-        if answer.refusal:
-            raise Refused(answer.refusal)
-        return json_response(
-            {"revision": answer.revision, "state": state_of(self._daemon.snapshot.saved.game)}
-        )
+    async def _ask(self, request: Request, asked: requests.Request, body: _Change) -> Response:
+        answer = await granted(self._daemon.request(asked, body.revision, client_of(request)))
+        return _outcome(self._daemon.snapshot.saved, revision=answer.revision)
+
+
+def _outcome(saved: SavedState, **more: object) -> Response:
+    return json_response({"revision": saved.revision, "state": state_of(saved.game), **more})
 
 
 def _read_actions(text: str) -> tuple[Action | Undo, ...]:
     """Read lines as a game sheet does, without their remarks."""
-    lines = (tidy(line.partition("#")[0]) for line in lines_of(text.encode()))
-    return tuple(map(read_action, filter(None, lines)))
+    lines = list(filter(None, (tidy(line.partition("#")[0]) for line in lines_of(text.encode()))))
+    if not 1 <= len(lines) <= MOST_LINES:
+        raise Refused(f"send 1 to {MOST_LINES} actions, not {len(lines)}")
+    return tuple(map(read_action, lines))
+
+
+def _as_one_press(lines: tuple[Action | Undo, ...]) -> Action | tuple[Action, ...]:
+    actions = tuple(action for action in lines if not isinstance(action, Undo))
+    if actions != lines:
+        raise Refused("undo takes back a whole press, so it must be sent alone")
+    return actions if actions[1:] else actions[0]
+
+
+def _tried(saved: SavedState, actions: tuple[Action | Undo, ...]) -> Record:
+    """Return the record as it would be after these actions, without logging them."""
+    if Undo() in actions:
+        raise Refused("undo cannot be tried out")
+    return reduce(Record.then, actions, saved.log.record)
+
+
+def _sentences(before: Record, after: Record) -> list[str]:
+    return [change.sentence for change in changes(before, after)]

@@ -11,15 +11,17 @@ from contextlib import asynccontextmanager
 from typing import Literal
 
 from pi_app.box.panel import Timing
+from pi_app.box.requests import MayEndTurn
 from pi_app.buttons.button import Button
 from pi_app.link import DaemonApi
-from pi_app.web.json_api import HttpError
+from pi_app.view.model import PageView
+from pi_app.web.json_api import STALE, HttpError, granted
 
 PressKind = Literal["tap", "long", "down", "still", "up"]
 
-STALE = "the game has moved on; look again"
 _RUN_S = 1.0  # A phone's presses this close together are one run, which no other may interrupt.
 _MOST_WAITING = 32
+_ENDING_A_TURN = (Button.HOLD, Button.NEXT, Button.KNOB)
 
 
 class RemoteButtons:
@@ -30,8 +32,9 @@ class RemoteButtons:
         self._lease_s = max(timing.tap_ms + min(timing.menu_ms, timing.undo_ms), 1200) / 2000
         self._lock, self._waiting = asyncio.Lock(), 0
         self._held: tuple[Button, asyncio.TimerHandle] | None = None
-        self._phone: str | None = None  # This is the phone whose run it is.
+        self._phone = ""  # This is the phone whose run it is.
         self._run_revision, self._run_until = 0, 0.0
+        self._rested_at, self._was_in_menu = 0.0, False
 
     async def press(self, phone: str, button: Button, how: PressKind, revision: int) -> None:
         if button not in self._daemon.buttons:
@@ -40,8 +43,14 @@ class RemoteButtons:
             if how in ("still", "up"):
                 await self._continue_press(phone, button, how)
                 return
+            if button in _ENDING_A_TURN or (button is Button.KEEP and self._was_in_menu):
+                # The box would take a quicker press for a bounce, and each call must count.
+                await asyncio.sleep(self._rested_at - time.monotonic())
+            self._was_in_menu = isinstance(self._daemon.snapshot.view.main, PageView)
+            if button in _ENDING_A_TURN and how != "long" and not self._was_in_menu:
+                await granted(self._daemon.request(MayEndTurn(), revision, phone))
             await self._begin(phone, revision)
-            self._daemon.set_button(button, True)
+            self._daemon.set_button(button, True, phone)
             down_s = self._long_s(button) if how == "long" else self._edge_s
             self._lease(button, self._lease_s + (down_s if how == "long" else 0))
             await asyncio.sleep(down_s)
@@ -57,7 +66,8 @@ class RemoteButtons:
         if self._held:
             (button, lease), self._held = self._held, None
             lease.cancel()
-            self._daemon.set_button(button, False)
+            self._daemon.set_button(button, False, self._phone)
+            self._rested_at = time.monotonic() + self._timing.double_ms / 1000 + self._edge_s
 
     @asynccontextmanager
     async def _queued(self) -> AsyncIterator[None]:

@@ -1,46 +1,87 @@
 """A game turn by turn, as JSON for the page's score sheet and charts."""
 
-from itertools import islice
-from typing import Any, Self
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+from typing import Any, Self, TypeVar
 
 from msgspec import Struct
 
 from pi_app.gamelog.log import GameLog
+from pi_app.rules.actions import Add, Keep, Score
 from pi_app.rules.game import Game
 from pi_app.rules.notation import write_action
+from pi_app.rules.record import Record, SheetTurn
+from pi_app.rules.scoring import worth
 
 MOST_TURNS = 300  # A longer game is cut to its latest turns.
 _MOST_LINES = 40  # A longer turn is cut to its latest actions.
 
+_T = TypeVar("_T")
+
 
 class Story(Struct, frozen=True):
-    """A game turn by turn, for the score sheet and the charts."""
+    """Everything here is read off the referee's score sheet, and is given by today's seats."""
 
     json: dict[str, Any]
     moments: tuple[Game, ...]  # These are the game before the first listed turn, and after each.
 
     @classmethod
     def of(cls, log: GameLog) -> Self:
-        written = list(islice(log.turns(), MOST_TURNS))[::-1]
+        game, written = log.game, list(islice(log.turns(), MOST_TURNS))[::-1]
         moments = tuple(islice(log.record.moments(), len(written) + 1))[::-1]
-        turns = [
-            {
-                "number": each.turn.number,
-                "seat": each.turn.seat,
-                "banked": each.turn.banked,
-                "lost": each.turn.lost,
-                "straights": each.turn.straights,
-                "corrected": each.turn.corrected,
-                "actions": list(map(write_action, each.line.since_last_turn[-_MOST_LINES:])),
-            }
-            for each in written
-        ]
+        names = [player.name for player in game.players]
         json = {
             "game": log.id,
-            "players": [player.name for player in log.game.players],
-            "ids": [log.players[player.name] for player in log.game.players],
-            "target": log.game.rules.target,
-            "turns": turns,
-            "scores": [[player.score for player in game.players] for game in moments],
+            "players": names,
+            "ids": [log.players[name] for name in names],
+            "left": [player.left for player in game.players],
+            "target": game.rules.target,
+            "straight_pays": game.rules.straight_pays,
+            "turns": list(map(_turn, written)),
+            "set": list(_totals_set(log.record, game.turns - len(written)))[::-1],
+            "scores": [_reseated(names, then, [p.score for p in then.players]) for then in moments],
         }
         return cls(json, moments)
+
+    def by_seat(self, then: Game, values: Sequence[_T]) -> list[_T | None]:
+        return _reseated(self.json["players"], then, values)
+
+
+def _reseated(names: list[str], then: Game, values: Sequence[_T]) -> list[_T | None]:
+    """Put an earlier moment's values in today's order, as far as the last seat that has one."""
+    by_name = {player.name: value for player, value in zip(then.players, values, strict=True)}
+    end = max(map(names.index, by_name)) + 1
+    return [by_name.get(name) for name in names[:end]]
+
+
+def _turn(written: SheetTurn) -> dict[str, Any]:
+    turn, line = written.turn, written.line
+    keeps = [action.faces for action in line.actions if isinstance(action, Keep)]
+    counted = sum(action.points for action in line.actions if isinstance(action, Add))
+    if counted + sum(worth(keep, line.game.rules) for keep in keeps) != (turn.held or turn.lost):
+        keeps, counted = [], 0  # The points were corrected, so what was logged no longer adds up.
+    assert line.game.last, "a turn's line holds the game just after it"
+    return {
+        "number": turn.number,
+        "seat": turn.seat,
+        "banked": turn.banked,
+        "held": turn.held,
+        "lost": turn.lost,
+        "total": line.game.players[line.game.last.seat].score,
+        "straights": turn.straights,
+        "straights_paid": turn.straights_paid,
+        "struck": turn.struck,
+        "corrected": turn.corrected,
+        "keeps": keeps[-_MOST_LINES:],
+        "counted": counted,
+        "actions": list(map(write_action, line.since_last_turn[-_MOST_LINES:])),
+    }
+
+
+def _totals_set(record: Record, since: int) -> Iterator[dict[str, int | None]]:
+    """Yield the totals that were set by hand after turn `since`, the latest first."""
+    lines = record.sheet.upwards() if record.sheet else ()
+    for line in takewhile(lambda line: line.game.turns >= since, lines):
+        if isinstance(entry := line.entry, Score):
+            seat = record.game.seat_of(entry.name)
+            yield {"after": line.game.turns, "seat": seat, "total": entry.points}

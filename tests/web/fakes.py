@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from PIL import Image
 
 from pi_app.box.describe import view_of
-from pi_app.box.requests import Answer
+from pi_app.box.requests import Answer, MayEndTurn
 from pi_app.box.step import initial_state
 from pi_app.buttons.button import Button
 from pi_app.link import Snapshot
@@ -26,20 +26,22 @@ class FakeDaemon:
 
     def __init__(self, saved):
         self.asked, self.edges, self.charted, self.advised = [], [], [], []
-        self.is_watched = False
+        self.is_watched, self.clients = False, []
         self.show(saved)
 
     def show(self, saved):
         view = view_of(initial_state(FULL, saved, 0, ()))
         self.snapshot = Snapshot(saved, view, Image.new("1", (128, 64)), None)
 
-    def request(self, request, revision):
-        self.asked.append(request)
+    def request(self, request, revision, client):
+        if request != MayEndTurn():
+            self.asked.append(request)
+            self.clients.append(client)
         answer = Future()
         answer.set_result(Answer(revision))
         return answer
 
-    def set_button(self, button, down):
+    def set_button(self, button, down, client):
         self.edges.append((button, down))
 
     def turn_knob(self, clicks):

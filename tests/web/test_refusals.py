@@ -164,7 +164,12 @@ def test_a_long_body_is_refused_whether_or_not_it_says_so(phone, stranger):
         ("actions", {"action": "hold", "revision": "1"}, 400, "revision"),
         ("actions", {"action": "\ud800"}, 400, "JSON"),
         ("actions", {"action": "hodl"}, 422, "did you mean hold"),
-        ("actions", {"action": "add 70\nhold"}, 422, "one action, not 2"),
+        ("actions", {"action": "# nothing"}, 422, "1 to 100 actions, not 0"),
+        ("actions", {"action": "add 5\n" * 101}, 422, "1 to 100 actions, not 101"),
+        ("actions", {"action": "add 70\nhodl"}, 422, "did you mean hold"),
+        ("actions", {"action": "undo\nhold"}, 422, "must be sent alone"),
+        ("actions", {"action": "undo", "preview": True}, 422, "cannot be tried out"),
+        ("actions", {"action": "fix 1 20", "preview": True}, 422, "North needed 65 to open"),
         ("amend", {"turn": 1, "seat": -1, "banked": 5}, 400, "seat"),
         ("next-game", {"players": ["Red", "RED"]}, 422, "two players are called"),
         ("next-game", {"players": ["Red", "Blue"], "rules": {"ante": True}}, 422, "0 to 20"),
@@ -184,6 +189,23 @@ def test_an_action_reads_as_a_line_of_a_sheet_does(phone, daemon):
     for line in ("ADD:\xa070  # counted\r\n", "bank", "score: =1+1: 5"):
         phone.change("actions", action=line)
     assert daemon.asked == [Add(70), Hold(), Score("=1+1", 5)]
+
+
+def test_several_lines_are_one_request_and_each_phone_and_tab_is_a_client(page, phone, daemon):
+    other = Phone(page.url)
+    other.pair(page.invite().code)
+    for sender in (phone, phone, other):
+        sender.change("actions", action="add 70 # counted\r\n\nhold")
+    other.headers["Dicebox-Client"] = "a second tab"
+    other.change("actions", action="hold")
+    assert daemon.asked[0] == (Add(70), Hold())
+    assert [daemon.clients.index(client) for client in daemon.clients] == [0, 0, 2, 3]
+
+
+def test_a_preview_says_what_would_change_and_logs_nothing(phone, daemon):
+    answer = phone.change("actions", action="fix 1 100\nmissed 3 0", preview=True)
+    assert answer.json["changes"] == ["North goes from 70 to 100.", "East is up."]
+    assert daemon.asked == []
 
 
 @pytest.mark.parametrize("limit", ["MOST_CONNECTIONS", "MOST_FROM_ONE_ADDRESS"])

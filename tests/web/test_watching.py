@@ -120,6 +120,18 @@ def test_the_story_has_latecomers_and_corrections(scribe, monkeypatch):
     assert (cut["turns"], cut["scores"]) == (told["turns"][1:], told["scores"][1:])
 
 
+def test_the_story_follows_people_when_the_seats_change(scribe):
+    scribe.act("join Red; keep 1 1 1; add 20; hold; score East 35; seats Red, North, East")
+    told = Story.of(scribe.saved.log).json
+    assert told["players"] == ["Red", "North", "East"]
+    assert told["scores"] == [[None, 0, 0], [None, 70, 0], [0, 70, 0], [0, 190, 35]]
+    assert [(turn["seat"], turn["total"]) for turn in told["turns"]] == [(1, 70), (2, 0), (1, 190)]
+    assert told["set"] == [{"after": 3, "seat": 2, "total": 35}]
+    assert (told["turns"][2]["keeps"], told["turns"][2]["counted"]) == ([(1, 1, 1)], 20)
+    scribe.act("fix 3 50")
+    assert Story.of(scribe.saved.log).json["turns"][2]["keeps"] == []
+
+
 def test_history_comes_a_page_at_a_time_and_is_never_out_of_date(stranger, scribe, monkeypatch):
     monkeypatch.setattr(archive, "NIGHTS_A_PAGE", 1)
     monkeypatch.setattr(archive, "GAMES_A_PAGE", 1)

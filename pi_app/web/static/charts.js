@@ -10,7 +10,7 @@ export function drawScores(box, { players, ids, scores, target }) {
   if (!plot) return;
   const now = last(scores);
   const line = (seat) =>
-    flatten(scores.map((all, turn) => seat in all && plot.point(turn, all[seat]))).join(" ");
+    flatten(scores.map((all, turn) => Number.isFinite(all[seat]) && plot.point(turn, all[seat]))).join(" ");
   plot.draw(
     `Scores by turn. Now: ${players.map((name, seat) => `${name} ${now[seat] || 0}`).join(", ")}`,
     [0, target / 2, target].map((score) => plot.rule(score, Math.round(score), score === target)),

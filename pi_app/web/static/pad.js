@@ -53,7 +53,7 @@ async function send(lines) {
   }
   busy = points.readOnly = true;
   try {
-    for (const line of lines) await act(line);
+    await act(lines.join("\n"));
     latest = { line: last(lines), at: performance.now() };
     clear();
   } catch (error) {
