@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.card import image
-from tests.system.machine import HERE, PATIENCE_S, Machine
+from tests.system.machine import HERE, Machine
 
 SETUP = "/boot/firmware/dicebox-setup"
 # The guest has no device tree, and its presses are slow.
@@ -23,9 +23,9 @@ class GuestBox(Machine):
 
     def wait_for_setup(self):
         """Wait until dicebox-setup.service has ended, and say whether it succeeded."""
-        ended = "systemctl show dicebox-setup -p SubState | grep -E 'exited|failed'"
         self.wait_for("systemctl show dicebox-setup -p SubState | grep -v dead")
-        self.wait_for(f"sleep 5; {ended}", PATIENCE_S)
+        self.run(f"while [ -e /proc/{self.service('MainPID', 'dicebox-setup')} ]; do sleep 3; done")
+        self.wait_for("systemctl show dicebox-setup -p SubState | grep -E 'exited|failed'")
         self.run("journalctl --boot --unit dicebox-setup --output short-monotonic")
         return self.service("Result", "dicebox-setup") == "success"
 

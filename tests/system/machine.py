@@ -13,6 +13,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[1]
 PATIENCE_S = 1800  # The slowest command is an install, under emulation on a busy host.
+# With programs at fixed addresses, qemu need not translate them again for each process.
+_FOR_SPEED = "norandmaps mitigations=off init_on_alloc=0 cryptomgr.notests lsm=capability quiet"
 
 
 class Machine:
@@ -26,6 +28,8 @@ class Machine:
         shutil.copytree(HERE / "guest", folder / "job/guest")
         self.job, self.drive = folder / "job", folder / "bootfs"
         self.kernel_options = ""
+        # This makes each instruction take a nanosecond by the guest's clock, however busy the host.
+        self.counts_instructions = False
 
     @contextmanager
     def card_in_laptop(self):
@@ -71,7 +75,7 @@ class Machine:
             self._agent.close()
 
     def wait_until_off(self):
-        assert self._qemu.wait(timeout=300) == 0
+        assert self._qemu.wait(timeout=900) == 0
         self._agent.close()
 
     def send(self, command):
@@ -89,13 +93,13 @@ class Machine:
         assert status == 0, output
         return output
 
-    def wait_for(self, command, seconds=300):
+    def wait_for(self, command, seconds=600):
         deadline = time.monotonic() + seconds
         while self.attempt(command)[0]:
             if time.monotonic() > deadline:
                 self.attempt("journalctl --boot --lines 60")
                 raise TimeoutError(command)
-            time.sleep(3)
+            time.sleep(4)
 
     def _answer(self):
         line = self._agent.readline()
@@ -106,11 +110,12 @@ class Machine:
         # A Pi's firmware passes all of cmdline.txt. The rest of it names a Pi's disk and console.
         words = (self.drive / "cmdline.txt").read_text().split()
         options = [word for word in words if word.startswith(("ds=", "cfg80211."))]
-        options += ["root=/dev/vda rw console=ttyS0 mitigations=off panic=-1", self.kernel_options]
+        options += ["root=/dev/vda rw console=ttyS0 panic=-1", _FOR_SPEED, self.kernel_options]
         return [
             *("qemu-system-x86_64", "-nodefaults", "-no-reboot", "-display", "none"),
             # As much memory as a Pi Zero 2 W. Current NumPy needs more than qemu's default CPU.
             *("-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
+            *(("-icount", "shift=0") if self.counts_instructions else ()),
             *("-kernel", self._image / "vmlinuz", "-initrd", self._image / "initrd.img"),
             *("-append", " ".join(options)),
             *("-drive", "file=root.img,format=raw,if=virtio"),
