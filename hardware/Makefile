@@ -4,7 +4,7 @@ VENV ?= .venv
 .PHONY: stale all
 
 stale: $(VENV)/.ready  ## make the generated files whose sources have changed
-	$(VENV)/bin/python build.py
+	PYTHONPATH=.. $(VENV)/bin/python build.py
 
 all:  ## make every generated file again
 	rm -f built.json

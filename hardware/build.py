@@ -17,6 +17,9 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageChops, ImageOps
 
+from hardware.board_pictures import draw_board
+from hardware.boards import BOARDS
+
 HERE = Path(__file__).parent
 RECORD = HERE / "built.json"
 
@@ -64,6 +67,9 @@ def recipes() -> Iterator[Recipe]:
     header = HERE / "wiring/header.yml"
     for sheet in sorted({*header.parent.glob("*.yml")} - {header}):
         yield Recipe(sheet.with_suffix(".png"), (header, sheet), partial(_wiring, header, sheet))
+    for name in BOARDS:
+        sources = HERE / "boards.py", HERE / "board_pictures.py"
+        yield Recipe(HERE / f"wiring/{name}-board.png", sources, partial(_board, name))
     card = HERE / "card/card.html"
     for paper in PAPERS:
         yield Recipe(card.with_name(f"card-{paper}.pdf"), (card,), partial(_card, card, paper))
@@ -120,6 +126,11 @@ def _wiring(header: Path, sheet: Path, target: Path) -> None:
     wireviz = Path(sys.executable).with_name("wireviz")
     _run(str(wireviz), "--format", "p", "--prepend", str(header), str(sheet))
     _shrink(target, by=1)
+
+
+def _board(name: str, target: Path) -> None:
+    draw_board(BOARDS[name], target)
+    _shrink(target, by=2)
 
 
 def _card(card: Path, paper: str, target: Path) -> None:

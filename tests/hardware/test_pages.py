@@ -74,7 +74,9 @@ def test_the_prices_add_up(heading):
     assert sum(parts) == total
 
 
-@pytest.mark.parametrize("heading", ["Reference build", "With the tower", "Matrix"])
+@pytest.mark.parametrize(
+    "heading", ["Reference build", "The 3.3 V rail", "With the tower", "Matrix"]
+)
 @pytest.mark.parametrize("column", ["Usual mA", "Most mA"])
 def test_the_currents_add_up_and_the_supply_covers_them(heading, column):
     *loads, total, supply = (row[column] for row in table("power.md", heading))
