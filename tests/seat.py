@@ -27,6 +27,17 @@ def ralph(question):
     return advise(question.game, _SHELF.find(question.game.rules), question.strength)
 
 
+def _where(letter, choices):
+    """A letter that is not written out is in the range that is, or with the accents."""
+    for place, choice in enumerate(choices):
+        if any(
+            letter == line or (letter in line and line != "OK" != letter) for line in choice.lines
+        ):
+            return place
+    hints = "v-z" if letter.lower() in "vwxyz_" else "é"
+    return next(n for n, choice in enumerate(choices) if hints in "".join(choice.lines).lower())
+
+
 class Seat:
     def __init__(self, sheet="players North, East, South", panel=THREE, down=()):
         saved, self.rows = SavedState(), []
@@ -119,6 +130,14 @@ class Seat:
             page = self.view.main
             options = [row[0] for row in page.rows] if hasattr(page, "rows") else page.choices
             self.tap("next " * ((options.index(label) - page.cursor) % len(options)) + "keep")
+        return self
+
+    def spell(self, name, finish=True):
+        """Spell as a person would, by pressing the button under which each letter is shown."""
+        for letter in [*name.replace(" ", "_"), *["OK"] * finish]:
+            text = self.view.main.text
+            while getattr(self.view.main, "text", None) == text and not self.notice:
+                self.tap(("keep", "hold", "next")[_where(letter, self.view.main.choices)])
         return self
 
     @property

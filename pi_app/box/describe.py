@@ -42,7 +42,7 @@ def view_of(box: BoxState) -> View:
 def _main(box: BoxState) -> TurnView | ResultView | PageView:
     if box.menu:
         return box.menu[-1].view()
-    return _result(box.game) if box.game.over else turn_view(box)
+    return _result(box.game, box.keeps_tab) if box.game.over else turn_view(box)
 
 
 def _standings(game: Game) -> tuple[Standing, ...]:
@@ -60,10 +60,10 @@ def _standings(game: Game) -> tuple[Standing, ...]:
     return tuple(map(standing, game.ranking))
 
 
-def _result(game: Game) -> ResultView:
+def _result(game: Game, tab: bool) -> ResultView:
     pot = game.rules.ante * len(game.players)
     names = tuple(game.players[seat].name for seat in game.winners)
-    won = f" {quarters(pot)}" if pot else ""
+    won = (f" {pot} on the tab" if tab else f" {quarters(pot)}") if pot else ""
     tie = Line(f"They share{won}" if pot else "A tie")
     line = Line(f"{{}} wins{won}", names[0]) if len(names) == 1 else tie
     score = game.players[game.winners[0]].score

@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.box import play
-from pi_app.box.menus import advice, self_test, widgets
+from pi_app.box.menus import advice, games, self_test, spelling, widgets
 from pi_app.box.menus.main import open_menu
 from pi_app.box.play import commit, perform
-from pi_app.box.state import BoxState, Guards, Transition
+from pi_app.box.state import BoxState, Guards, MenuPage, Transition
 from pi_app.buttons.button import Button
 from pi_app.buttons.gestures import Gesture, HeldButton, LongPress
 from pi_app.gamelog import commands
@@ -36,10 +36,9 @@ _IN_MENU: dict[Button, Transition] = {
     Button.NEXT: widgets.forwards,
     Button.RALPH: advice.ask,
 }
-# Points are corrected as they are played: KEEP adds, and HOLD finishes.
-_IN_TALLY: dict[Button, Transition] = {
-    Button.HOLD: widgets.finish_tally,
-    Button.KNOB: widgets.finish_tally,
+_IN_SPELLING: dict[Button, Transition] = {
+    button: partial(spelling.pick, third=third)
+    for third, button in enumerate((Button.KEEP, Button.HOLD, Button.NEXT))
 }
 _ENDING_A_TURN = (Button.HOLD, Button.KNOB, Button.NEXT)
 
@@ -142,9 +141,7 @@ def _tap(box: BoxState, held: HeldButton) -> Transition:
     if self_test.is_on(box):
         return partial(self_test.pressed, button=held.button)
     if box.menu:
-        page = box.menu[-1]
-        tallying = isinstance(page, widgets.TallyPage) and held.button in _IN_TALLY
-        return (_IN_TALLY if tallying else _IN_MENU)[held.button]
+        return _tap_in_menu(box.menu[-1], held.button)
     if held.since <= box.guards.habits.get(held.button, -1):
         # The tap clears the notice. If that has gone, it says why nothing happened.
         cleared = box.now < box.notice_until
@@ -154,11 +151,23 @@ def _tap(box: BoxState, held: HeldButton) -> Transition:
     return _IN_PLAY[held.button]
 
 
+def _tap_in_menu(page: MenuPage, button: Button) -> Transition:
+    """Where something is built up with KEEP, HOLD finishes it, as it does a turn."""
+    match page:
+        case spelling.NamePage() if button in _IN_SPELLING:
+            return _IN_SPELLING[button]
+        case widgets.TallyPage() if button in (Button.HOLD, Button.KNOB):
+            return widgets.finish_tally
+        case games.LineUpPage(ready=True) if button is Button.HOLD:
+            return games.start_ticked
+    return _IN_MENU[button]
+
+
 def _face(box: BoxState, button: Button) -> _Binding:
     if self_test.is_on(box):
         return _Binding(partial(self_test.pressed, button=button), _restore_menu)
     if box.menu:
-        return _Binding(partial(widgets.type_digit, face=int(button)), _restore_menu)
+        return _Binding(partial(games.type_count, face=int(button)), _restore_menu)
     return _Binding(partial(play.type_face, face=int(button)), _untype)
 
 
@@ -184,12 +193,14 @@ def _in_menu(box: BoxState, button: Button) -> _Binding | None:
         case Button.KEEP | Button.NEXT if isinstance(page, widgets.TallyPage):
             steps = widgets.TALLY_STRIDE * (1 if button is Button.KEEP else -1)
             return _Binding(partial(widgets.run_tally, steps=steps), _restore_menu, repeating)
+        case Button.NEXT if isinstance(page, spelling.NamePage):
+            return _Binding(widgets.back, _restore_menu, LongPress("back", timing.tap_ms))
         case Button.NEXT:
             return _Binding(widgets.backwards, _restore_menu, repeating)
         case Button.KEEP if isinstance(page, widgets.PointsPage) and page.step:
             return _Binding(widgets.choose, _restore_menu, repeating)
-        case Button.HOLD if box.saved.game:
-            return _Binding(widgets.close, _restore_menu, LongPress("game", timing.menu_ms))
+        case Button.HOLD if box.saved.game or box.menu[1:]:
+            return _Binding(widgets.close, _restore_menu, LongPress("leave", timing.menu_ms))
     return None
 
 

@@ -39,12 +39,14 @@ SOUNDS = {
 }
 
 
-def news_of(before: Game, after: Game, kept: Faces, verb: str = "roll all six") -> Notice | None:
-    """`kept` is the dice, if any, that the same press set aside."""
+def news_of(
+    before: Game, after: Game, kept: Faces, tab: bool, verb: str = "roll all six"
+) -> Notice | None:
+    """`kept` is the dice, if any, that the same press set aside. With `tab`, no coins move."""
     if after.last and after.last is not before.last:
-        return _turn_ended(before, after, after.last)
+        return _turn_ended(before, after, after.last, tab)
     if after.turn.straights > before.turn.straights:
-        return _straight(after)
+        return _straight(after, tab)
     if after.turn.hot and kept:
         advice = f"Must {verb}" if why_not_hold(after) else f"HOLD, or {verb}"
         lines = [] if after.ralph_is_up else [Line(advice)]
@@ -61,12 +63,15 @@ def is_three_pairs(faces: Faces, game: Game) -> bool:
     return paired and worth(faces, game.rules) == THREE_PAIRS_POINTS
 
 
-def ante(game: Game) -> Notice | None:
+def ante(game: Game, tab: bool) -> Notice | None:
     """Call for the ante as a game begins."""
     if not game.rules.ante:
         return None
-    lines = Line("{} starts", game.player.name), Line(f"{quarters(game.rules.ante)} each")
-    return Notice(News.ANTE, "ANTE UP", lines, name=game.player.name)
+    lines = (
+        Line("{} starts", game.player.name),
+        Line("Ante on the tab" if tab else f"{quarters(game.rules.ante)} each"),
+    )
+    return Notice(News.ANTE, "NEW GAME" if tab else "ANTE UP", lines, name=game.player.name)
 
 
 def bare_triple(saved: SavedState) -> Notice | None:
@@ -105,16 +110,16 @@ def _in_turn(news: News, title: str, game: Game, more: list[Line], faces: Faces)
     return Notice(news, title, lines, faces, name=name, points=points)
 
 
-def _straight(game: Game) -> Notice:
+def _straight(game: Game, tab: bool) -> Notice:
     risk = "A bust" if game.rules.refund == "turn" else "A bust next"
-    coins = [Line(f"Collects {quarters(game.straight_wins)}"), Line(f"{risk} gives them back")]
+    coins = [_collects(game.straight_wins, tab), Line(f"{risk} gives them back")]
     return _in_turn(News.STRAIGHT, "STRAIGHT!", game, coins if game.straight_wins else [], STRAIGHT)
 
 
-def _turn_ended(before: Game, after: Game, turn: PastTurn) -> Notice:
-    player, coins = after.players[turn.seat], _coins(before, turn)
+def _turn_ended(before: Game, after: Game, turn: PastTurn, tab: bool) -> Notice:
+    player, coins = after.players[turn.seat], _coins(before, turn, tab)
     if after.over:
-        return _win(after, _coins(before, turn, player.name))
+        return _win(after, _coins(before, turn, tab, player.name))
     if after.phase is Phase.FINAL and before.phase is Phase.PLAYING:
         lines = Line(f"{{}} has {player.score}", player.name), *coins, Line("One more turn each")
         return Notice(News.CHASE, "FINAL ROUND", lines, name=player.name)
@@ -146,13 +151,20 @@ def _milestone(before: Game, after: Game, seat: int) -> tuple[News, str, list[Li
     return News.BANKED, "LEADS" if takes_lead else "BANKED", []
 
 
-def _coins(before: Game, turn: PastTurn, name: str = "") -> list[Line]:
+def _coins(before: Game, turn: PastTurn, tab: bool, name: str = "") -> list[Line]:
     """Say which quarters move. Give a name if the notice is about somebody else."""
-    gives, collects = ("{} gives", "{} collects") if name else ("Gives", "Collects")
+    if turn.given_back and tab:
+        return [Line(f"{'{}: ' if name else ''}{quarters(turn.given_back)} off the tab", name)]
     if turn.given_back:
-        return [Line(f"{gives} back {quarters(turn.given_back)}", name)]
+        return [Line(f"{'{} gives' if name else 'Gives'} back {quarters(turn.given_back)}", name)]
     collected = (turn.straights - before.turn.straights) * before.straight_wins
-    return [Line(f"{collects} {quarters(collected)}", name)] if collected else []
+    return [_collects(collected, tab, name)] if collected else []
+
+
+def _collects(number: int, tab: bool, name: str = "") -> Line:
+    if tab:
+        return Line(f"{'{}: ' if name else ''}{quarters(number)} on the tab", name)
+    return Line(f"{'{} collects' if name else 'Collects'} {quarters(number)}", name)
 
 
 def _in_words(press: Press) -> Line:

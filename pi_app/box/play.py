@@ -91,7 +91,7 @@ def hand_on(box: BoxState, waiting: Waiting) -> BoxState:
 def act_with_news(box: BoxState, *actions: Action | Undo) -> BoxState:
     before, box = box.game, act_quietly(box, *actions)
     kept = next((action.faces for action in actions if isinstance(action, Keep)), ())
-    news = news_of(before, box.game, kept)
+    news = news_of(before, box.game, kept, box.keeps_tab)
     return box.announce(news).sound(SOUNDS[news.news]) if news else box.sound()
 
 
@@ -126,7 +126,7 @@ def announce_roll(box: BoxState, sure: bool = True) -> BoxState:
     game = box.game
     if not sure:
         return box.sound(Sound.UNSURE)
-    news = news_of(game, box.preview[0], box.chosen, verb="throw on")
+    news = news_of(game, box.preview[0], box.chosen, box.keeps_tab, verb="throw on")
     if game.turn.bust:
         news = bust(game.player.name, game.turn.points)
     return box.announce(news).sound(SOUNDS[news.news]) if news else box.sound()
@@ -226,7 +226,7 @@ def check_not_ralphs_turn(game: Game) -> None:
 def _begin(box: BoxState, saved: SavedState) -> BoxState:
     tower = box.tower.forget_if_silent(box.now)
     box = replace(box, saved=saved, entry=TurnEntry(), menu=(), tower=tower).sound()
-    return box.announce(news) if (news := ante(box.game)) else box
+    return box.announce(news) if (news := ante(box.game, box.keeps_tab)) else box
 
 
 def _mark_next_keep(box: BoxState) -> BoxState:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pi_app.box import play
 from pi_app.box.events import Answered, Requested
 from pi_app.box.menus.widgets import close
-from pi_app.box.requests import Amend, Answer, MayEndTurn, NextGame, Rename, Request
+from pi_app.box.requests import Amend, Answer, MayEndTurn, NextGame, Paying, Rename, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
@@ -46,6 +46,8 @@ def _grant(box: BoxState, request: Request) -> BoxState:
             return _plan(box, request)
         case Rename(player, name):
             return box.with_saved(commands.respell(box.saved, player, name))
+        case Paying(keeps_tab):
+            return box.with_saved(commands.prefer(box.saved, keeps_tab=keeps_tab))
         case tuple():
             _check_none_is_ralphs(box, request)
             return play.act(box, *request)

@@ -33,8 +33,14 @@ class MayEndTurn(Struct, frozen=True):
     """A phone is about to press a button that ends a turn. This only asks whether it may."""
 
 
+class Paying(Struct, frozen=True):
+    """The box keeps the tab, or else coins change hands as people play."""
+
+    keeps_tab: bool
+
+
 # Several actions are logged as one press, or not at all.
-Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename
+Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename | Paying
 
 
 class Answer(Struct, frozen=True):

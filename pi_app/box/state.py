@@ -141,6 +141,10 @@ class BoxState(Struct, frozen=True):
         return self.saved.log.game
 
     @property
+    def keeps_tab(self) -> bool:
+        return bool(self.saved.preferences.keeps_tab)
+
+    @property
     def waiting(self) -> Waiting | None:
         return self.saved.log.waiting if self.saved.game else None
 

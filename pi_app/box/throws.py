@@ -185,7 +185,7 @@ def _for_next_player(box: BoxState, throw: Throw) -> BoxState:
     passed = play.act_quietly(box, *keep, Next())
     box = play.announce_roll(play.act_quietly(passed, Roll(throw.faces)), throw.sure)
     # The bust was announced when it fell, and the new dice matter more, unless coins must move.
-    last, news = passed.game.last, news_of(game, passed.game, ())
+    last, news = passed.game.last, news_of(game, passed.game, (), box.keeps_tab)
     return (box.announce(news) if news and last and last.given_back else box).forgive(Button.NEXT)
 
 

@@ -21,10 +21,10 @@ from pi_app.gamelog.entries import (
     Withdrawn,
 )
 from pi_app.gamelog.saved import SavedState
-from pi_app.rules.actions import Action, Join, Undo
+from pi_app.rules.actions import Action, Join, Leave, Undo
 from pi_app.rules.game import Game
 from pi_app.rules.house import HouseRules
-from pi_app.rules.names import checked_line_up, checked_name, name_key
+from pi_app.rules.names import FEWEST_PLAYERS, checked_line_up, checked_name, name_key
 from pi_app.rules.notation import write_action
 from pi_app.rules.record import Record
 from pi_app.rules.refusal import Refused
@@ -33,6 +33,10 @@ from pi_app.rules.refusal import Refused
 def act(saved: SavedState, *actions: Action | Undo) -> SavedState:
     for action in actions:
         saved = _act(saved, saved.log.id, action)
+        if isinstance(action, Leave):  # A line-up that was planned must not bring them back.
+            gone = name_key(action.name)
+            staying = tuple(name for name in saved.preferences.players if name_key(name) != gone)
+            saved = prefer(saved, players=staying if len(staying) >= FEWEST_PLAYERS else ())
     return saved
 
 
@@ -63,12 +67,25 @@ def new_game(saved: SavedState, names: Sequence[str], *, can_undo: bool = True) 
 
 
 def rematch(saved: SavedState) -> SavedState:
-    names = line_up(saved)
-    if not saved.preferences.players:
-        first = 0 if saved.log.game.players[0].left else 1
-        names = names[first:] + names[:first]
-    saved, game = _start(saved, names, saved.preferences.next_rules)
+    saved, game = _start(saved, next_line_up(saved), saved.preferences.next_rules)
     return _put_on_table(prefer(saved, players=()), game, can_undo=True)
+
+
+def reseat(saved: SavedState, names: Sequence[str]) -> SavedState:
+    """Set the next game's line-up. A game in which nothing has happened starts again with it."""
+    if saved.game is None or not saved.log.untouched:
+        return prefer(saved, players=checked_line_up(names))
+    saved, game = _start(saved, names, saved.game.rules)
+    return _put_on_table(prefer(saved, players=()), game, can_undo=True)
+
+
+def next_line_up(saved: SavedState) -> list[str]:
+    """Return the next game's players in order. Unless told otherwise, the next seat starts."""
+    names = line_up(saved)
+    if saved.preferences.players or saved.game is None or saved.log.untouched:
+        return names
+    first = 0 if saved.game.players[0].left else 1
+    return names[first:] + names[:first]
 
 
 def line_up(saved: SavedState) -> list[str]:

@@ -26,6 +26,7 @@ class Preferences(Struct, frozen=True):
     strength: Strength = Strength.STEADY  # Ralph plays this well when he takes a seat.
     luck: int = 0  # This is drawn once, and each game's seed for his dice is made from it.
     knows_bare_triple: bool = False  # The box has said that a house rule decides a bare triple.
+    keeps_tab: bool | None = None  # Without a tab, coins change hands as people play.
 
     @property
     def next_rules(self) -> HouseRules:

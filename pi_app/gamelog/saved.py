@@ -52,6 +52,11 @@ class SavedState(Struct, frozen=True):
     def game(self) -> Game | None:
         return self.log.game if self.on_table else None
 
+    @property
+    def between_games(self) -> bool:
+        """Say whether the line-up can change without anybody losing an ante."""
+        return self.game is None or self.game.over or self.log.untouched
+
     def player_called(self, name: str) -> int | None:
         key = name_key(name)
         return next(

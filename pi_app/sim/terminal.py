@@ -45,7 +45,7 @@ class Terminal:
         self._box = box
         self._keys: asyncio.Queue[str] = asyncio.Queue()
         self._dice = DiceRoller(Random())
-        self._remark = "No dice to hand? Press r to roll some, or t to throw them in the tower."
+        self._remark = ""
         self._piece = 0
         self._shown: object = None
 
@@ -98,11 +98,8 @@ class Terminal:
             elif key in "tT" and box.tower and box.game:
                 self.remark("The tower sent that. t throws on, or for the next player.")
                 await box.throw(self._dice.for_tower(state))
-            elif key in "rR":
-                playing = box.game is not None and not box.game.over
-                self.remark(
-                    self._dice.roll(state.game, state.entry.typed) if playing else "No game is on."
-                )
+            elif key in "rR" and box.game and not box.game.over:
+                self.remark(self._dice.roll(state.game, state.entry.typed))
 
     async def _keep_painting(self, in_demo: bool) -> None:
         while True:
@@ -129,6 +126,16 @@ class Terminal:
         title = f" dicebox on {driver}{more} "[:width]
         return [f"┌{title:─^{width}}┐", *(f"│{line}│" for line in piece), f"└{'─' * width}┘"]
 
+    def _what_next(self) -> str:
+        game = self._box.game
+        if game is None or game.over:
+            self._remark = ""
+            return "Press k, which is KEEP, to start a game."
+        return (
+            self._remark
+            or "No dice to hand? Press r to roll some, or t to throw them in the tower."
+        )
+
     def _footer(self, in_demo: bool) -> list[str]:
         lamps = " ".join(button.label for button in self._box.pins.lit()) or "none"
         if in_demo:
@@ -136,7 +143,7 @@ class Terminal:
         page = self._box.link and f"Or play in a browser: {self._box.link}"
         small = [_SMALL_KEYS] if self._box.pins.knob else []
         ours = f"simulator   r roll dice   t by tower     q quit    lamps: {lamps}"
-        return [self._remark, page, *_BIG_KEYS, *small, ours]
+        return [self._what_next(), page, *_BIG_KEYS, *small, ours]
 
 
 @contextmanager

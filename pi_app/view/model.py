@@ -78,7 +78,7 @@ class ListView(Struct, frozen=True):
 
 
 class EntryView(Struct, frozen=True):
-    """A number or a name being entered, with a strip of choices if it has one."""
+    """A number being entered, with a strip of choices if it has one."""
 
     title: str
     value: str
@@ -86,7 +86,22 @@ class EntryView(Struct, frozen=True):
     cursor: int
     note: str
     legend: Legend
-    spelling: bool = False
+
+
+class SpellingChoice(Struct, frozen=True):
+    """The letters that one button stands for."""
+
+    lines: tuple[str, ...]  # Each line is what one button would stand for next.
+    brief: str
+
+
+class SpellingView(Struct, frozen=True):
+    """A name being spelt. KEEP, HOLD and NEXT each choose some of the letters, in that order."""
+
+    title: str
+    text: str
+    choices: tuple[SpellingChoice, ...]
+    dialled: str = ""  # The knob points at this letter.
 
 
 class SheetCell(Struct, frozen=True):
@@ -131,7 +146,7 @@ class PairingCode(Struct, frozen=True):
     wifi: bool = False  # Then `address` is the name of a network, and `code` is its password.
 
 
-PageView = ListView | EntryView | SheetView | TextView | PatternView | PairingCode
+PageView = ListView | EntryView | SpellingView | SheetView | TextView | PatternView | PairingCode
 
 
 class News(Enum):

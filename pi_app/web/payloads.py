@@ -26,6 +26,7 @@ from pi_app.view.model import (
     PatternView,
     ResultView,
     SheetView,
+    SpellingView,
     TextView,
     TurnView,
     View,
@@ -88,19 +89,10 @@ class PlayerColours:
             self._given[player] = (free or choices)[0]
 
 
-def next_players(saved: SavedState) -> list[str]:
-    """Return who would play the next game, in seat order."""
-    players = commands.line_up(saved)
-    played = saved.game is not None and not saved.log.untouched
-    if played and not (saved.preferences.players or saved.log.game.players[0].left):
-        players = players[1:] + players[:1]  # The next seat starts, as in a rematch.
-    return players
-
-
 def setup_json(saved: SavedState, colours: PlayerColours) -> dict[str, Any]:
     known = sorted(saved.names.items(), key=lambda player: player[1].casefold())
     return {
-        "players": next_players(saved),
+        "players": commands.next_line_up(saved),
         "rules": saved.preferences.next_rules,
         "known": [
             {"player": player, "name": name, "colour": colours.of(player)} for player, name in known
@@ -221,6 +213,9 @@ def _spoken(view: View) -> str:
         case SheetView():
             cell = main.cells[main.cursor]
             parts = ["Score sheet", f"turn {cell.turn}", main.names[cell.column], cell.points]
+        case SpellingView():
+            buttons = zip(("KEEP", "HOLD", "NEXT"), main.choices, strict=False)
+            parts = [main.title, main.text, *(f"{b}: {' '.join(c.lines)}" for b, c in buttons)]
         case TextView():
             parts = [main.title, main.text]
         case PatternView():

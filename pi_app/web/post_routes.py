@@ -10,6 +10,7 @@ from starlette.routing import Route
 
 from pi_app.box import requests
 from pi_app.buttons.button import Button
+from pi_app.gamelog import commands
 from pi_app.gamelog.saved import SavedState
 from pi_app.link import DaemonApi
 from pi_app.rules.actions import Action, Undo
@@ -26,7 +27,7 @@ from pi_app.system.worker import Worker
 from pi_app.web.access import COOKIE, client_of
 from pi_app.web.json_api import HttpError, granted, json_response, read_body
 from pi_app.web.pairing import PairedPhones
-from pi_app.web.payloads import next_players, undone_json
+from pi_app.web.payloads import undone_json
 from pi_app.web.remote_buttons import PressKind, RemoteButtons
 
 _PAIRED_S = 400 * 86_400  # Browsers keep no cookie for longer.
@@ -139,7 +140,9 @@ class PostRoutes:
         if body.players is None and not (body.now or saved.game is None or saved.log.untouched):
             players = saved.preferences.players  # With none planned, a rematch seats who is left.
         else:
-            players = checked_line_up(next_players(saved) if body.players is None else body.players)
+            players = checked_line_up(
+                commands.next_line_up(saved) if body.players is None else body.players
+            )
         return await self._ask(request, requests.NextGame(players, rules, body.now), body)
 
     async def _rename(self, request: Request) -> Response:

@@ -85,10 +85,10 @@ def test_a_bust_that_was_a_hold_starts_from_what_was_lost_and_pays_its_straight(
 @pytest.mark.parametrize(
     ("answers", "line"),
     [
-        (["It was a bust", "Do it"], "fix 2 0"),
-        (["Wrong player", "South", "Do it"], "give 2 South"),
-        (["A straight", "Do it"], "fix 2 100 straights 1"),
-        (["Never happened", "Do it"], "extra 2"),
+        (["It was a bust", "Yes, change it"], "fix 2 0"),
+        (["Wrong player", "South", "Yes, change it"], "give 2 South"),
+        (["A straight", "Yes, change it"], "fix 2 100 straights 1"),
+        (["Never happened", "Yes, change it"], "extra 2"),
     ],
 )
 def test_each_answer_is_one_correction_and_one_press_to_undo(answers, line):
@@ -121,7 +121,7 @@ def test_other_turns_are_not_offered_as_a_straight(turn):
     ("answer", "line"), [("Forgot a bust", "missed 4 0"), ("South is up", "up South")]
 )
 def test_the_wrong_player_is_up(answer, line):
-    seat = Seat(f"{ROUND}; add 10", FULL).tap("1").menu("Wrong player up", answer, "Do it")
+    seat = Seat(f"{ROUND}; add 10", FULL).tap("1").menu("Wrong player up", answer, "Yes, change it")
     assert (seat.logged[-1], seat.game.turn.points, seat.state.entry.typed) == (line, 10, (1,))
 
 
@@ -132,7 +132,7 @@ def test_a_forgotten_hold_is_entered_like_points():
 
 def test_seats_are_put_in_order_from_whoever_is_up():
     seat = Seat("players North, East, South, West; next").menu(
-        "Seat order", "West", "South", "Do it"
+        "Seat order", "West", "South", "Yes, change it"
     )
     assert (seat.logged[-1], seat.game.player.name) == ("seats North, East, West, South", "East")
 

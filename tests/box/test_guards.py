@@ -216,9 +216,9 @@ def test_no_sequence_of_edges_raises_or_leaves_the_box_stuck(seed, sheet, full):
     seat.wait(260_000).tap("hold").wait(4000)
     assert seat.state.gestures.held == {}
     if seat.state.saved.game is None:
-        seat.tap("hold " * (len(seat.state.menu) - 1) + "keep")
-    if seat.state.saved.game is None:  # One player was chosen, so the box asks how Ralph plays.
-        seat.tap("keep")
+        if seat.state.menu[1:]:
+            seat.press("hold", 1300)
+        seat.tap("undo " * len(seat.state.menu[0].ticked)).choose("P1, P2")
     if seat.game.over:
         seat.tap("keep").wait(1000)
     before = seat.game.last

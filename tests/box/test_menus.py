@@ -7,20 +7,6 @@ from tests.seat import FULL, Seat
 ROUND = "players North, East, South; add 70; hold; add 100; hold; next"
 
 
-def spell(seat, name):
-    return seat.choose(*name, "OK")
-
-
-def test_a_new_box_asks_how_many_and_numbers_go_down_as_well_as_up():
-    seat = Seat(None).tap("next next next").press("next", 700).tap("keep")
-    assert list(seat.scores) == ["P1", "P2", "P3", "P4"]
-
-
-def test_a_face_key_or_the_knob_may_answer():
-    assert len(Seat(None, FULL).tap("3 5 keep").scores) == 5
-    assert len(Seat(None, FULL).turn(50).tap("knob").scores) == 12
-
-
 def test_a_new_box_can_set_its_rules_first():
     seat = Seat(None).tap("hold").choose("House rules", "Need a 1 or 5").tap("hold hold keep")
     assert seat.game.rules.need_one_or_five
@@ -48,7 +34,7 @@ def test_a_score_is_carried_over_from_paper():
 
 
 def test_latecomers_and_leavers():
-    seat = spell(Seat(ROUND).menu("Add player", "Spell a name"), "Red")
+    seat = Seat(ROUND).menu("Add player", "Someone new").spell("Red")
     seat.menu("Add player", "P5").menu("Remove player", "North")
     assert seat.logged[-3:] == ["join Red", "join P5", "leave North"]
 
@@ -66,21 +52,27 @@ def test_joining_is_refused_before_a_name_is_spelt():
 def test_a_stand_in_takes_a_name_and_keeps_their_id_and_their_undo():
     seat = Seat("players P1, P2; score P1 50; add 40; hold", FULL)
     before = seat.state.saved.log.players["P1"]
-    spell(seat.menu("Names", "P1", "Spell a name"), "Red").press("hold", 1300)
+    seat.menu("Names", "P1", "Spell a name").spell("Red").press("hold", 1300)
     assert seat.state.saved.log.players["Red"] == before
     assert seat.tap("undo").logged == ["score Red 50", "add 40"]
 
 
 def test_names_are_remembered_and_cannot_be_doubled():
-    seat = spell(Seat().menu("Names", "North", "Someone new"), "Red")
+    seat = Seat().menu("Names", "North", "Someone new").spell("Red")
     seat.choose("East", "North")
     assert list(seat.scores) == ["Red", "North", "South"]
     assert seat.state.saved.log.players["North"] == 1
-    assert spell(seat.choose("South", "Someone new"), "Red").notice == "Red is already in this game"
+    assert seat.choose("South", "Someone new").spell("Red").notice == "Red is already in this game"
 
 
-def test_hold_rubs_out_a_letter():
-    seat = Seat().menu("Names", "East", "Fix spelling").tap("hold hold").choose("r", "OK")
+def test_a_long_next_rubs_out_a_letter():
+    seat = (
+        Seat()
+        .menu("Names", "East", "Fix spelling")
+        .press("next", 700)
+        .press("next", 700)
+        .spell("r")
+    )
     assert list(seat.scores) == ["North", "Ear", "South"]
 
 
@@ -97,13 +89,13 @@ def test_rules_apply_at_once_to_a_game_that_has_not_begun():
 def test_rules_wait_for_the_next_game_once_it_has():
     seat = Seat(ROUND).menu("House rules", "A tie").tap("hold")
     assert seat.game.rules.tie == "split"
-    seat.choose("New game", "Yes, new game").tap("next keep")
-    assert (seat.game.rules.tie, list(seat.scores)) == ("first", ["North", "East", "South", "P4"])
+    seat.choose("New game", "Yes, new game").tap("keep keep keep").choose("Numbered seat", "Start")
+    assert (seat.game.rules.tie, list(seat.scores)) == ("first", ["East", "South", "North", "P4"])
 
 
 def test_a_new_game_asks_first_and_can_be_undone():
     assert Seat(ROUND).menu("New game").tap("keep").scores["East"] == 100
-    seat = Seat(ROUND).menu("New game", "Yes, new game").tap("keep")
+    seat = Seat(ROUND).menu("New game", "Yes, new game", "East, South, North")
     assert seat.scores["East"] == 0
     assert seat.press("next", 1300).scores["East"] == 100
 

@@ -60,12 +60,19 @@ def test_undo_calls_the_bedtime_warning_off():
 
 
 def test_tonight_lists_nets_and_payments():
-    seat = Seat().menu("Tonight")
+    seat = Seat().menu("Tonight", "Box keeps a tab")
     assert Command.COUNT_TONIGHT in seat.effects
     assert seat.send(Ledger()).notice == "No game has ended tonight"
     seat.send(Ledger.settling(2, {"North": 3, "East": -3}))
     assert seat.rows_on_show == ["North +$0.75", "East -$0.75", "East pays North $0.75"]
     assert seat.tap("next next").view.main.note == "to North"
+
+
+def test_where_coins_change_hands_tonight_says_that_nothing_is_owed():
+    seat = Seat().menu("Tonight", "Coins as we go").press("hold", 1300).restart().menu("Tonight")
+    seat.send(Ledger.settling(2, {"North": 3, "East": -3}))
+    assert seat.rows_on_show == ["North +$0.75", "East -$0.75"]
+    assert seat.view.main.note == "3 quarters up, paid"
 
 
 def test_phones_are_in_the_menu_only_while_there_is_a_page():

@@ -42,6 +42,20 @@ def test_a_turn_played_in_an_80_by_24_terminal(tmp_path):
     assert load_saved(tmp_path).game.players[0].score == 125
 
 
+def test_on_a_new_box_each_key_that_the_screen_asks_for_works(tmp_path):
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    with subprocess.Popen([*DICEBOX, "sim", "--state-dir", tmp_path], stdin=theirs, stdout=theirs):
+        assert "Press r" not in read_until(ours, "Press k")
+        os.write(ours, b"k")
+        read_until(ours, "Press r")
+        os.write(ours, b"r")
+        read_until(ours, "P1 rolls [")
+        os.write(ours, b"q")
+        read_until(ours, "\x1b[?1049l")
+    assert load_saved(tmp_path).game.player.name == "P1"
+
+
 @pytest.mark.parametrize(
     ("room", "text"),
     [

@@ -94,8 +94,8 @@ def wrong_player_up(box: BoxState) -> BoxState:
     hold = _tally(box, f"{name} held", game.minimum, game.minimum, partial(Missed, number))
     others = (game.players[seat].name for seat in game.following)
     options = (
-        _proposal("Forgot a bust", Missed(number, 0), f"{name} has been, and bust"),
-        Option("Forgot a hold", partial(enter, page=hold), note=f"{name} has been, and held"),
+        _proposal("Forgot a bust", Missed(number, 0), "before the turn in play"),
+        Option("Forgot a hold", partial(enter, page=hold), note="before the turn in play"),
         *(_proposal(f"{other} is up", Up(other), "nobody loses a score") for other in others),
     )
     return enter(box, ListPage(f"Not {name}?", options))
@@ -128,7 +128,7 @@ def _what_was_wrong(box: BoxState, written: SheetTurn) -> ListPage:
     start = turn.held or max(turn.lost, least)
     points = _tally(box, f"{name} held", start, least, partial(Fix, number))
     missed = _tally(box, f"{name} held", least, least, partial(Missed, number))
-    first = f"{name} had been just before"
+    first = "just before this turn"
     straights = 0 if turn.straights_paid else 1
     offered = (
         Option("Wrong points" if turn.held else "Not a bust", partial(enter, page=points)),
@@ -193,7 +193,7 @@ def _propose(box: BoxState, action: Action) -> BoxState:
     return enter(
         box,
         ListPage(
-            "This will change", (Option("Do it", given(_make, action), note=note),), verb="fix"
+            "Change it?", (Option("Yes, change it", given(_make, action), note=note),), verb="fix"
         ),
     )
 

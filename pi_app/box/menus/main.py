@@ -1,6 +1,6 @@
 """The menu's first page, and the options that need no more than a few lines."""
 
-from msgspec.structs import replace
+from functools import partial
 
 from pi_app.box import play
 from pi_app.box.events import Command
@@ -32,7 +32,7 @@ def open_menu(box: BoxState) -> BoxState:
 
 def set_up(box: BoxState) -> BoxState:
     """Ask the one question that a box with no game needs answered."""
-    return enter(box, replace(games.how_many(box), menu=open_menu))
+    return enter(box, games.who_is_playing(box, menu=open_menu))
 
 
 def _first_page(box: BoxState) -> ListPage:
@@ -42,24 +42,30 @@ def _first_page(box: BoxState) -> ListPage:
     strength = Option("Ralph's play", _set_strength, preferences.strength)
     hints, light, sound = preferences.hints, preferences.brightness, preferences.sound
     straight = Option("Straight", _straight, f"+{STRAIGHT_POINTS}")
+    new_game = Option("New game", games.new_game)
+    paying = {None: "", False: "coins", True: "tab"}[preferences.keeps_tab]
+    coins = Option("Paying", partial(games.ask_about_coins, then=_refreshed), paying)
     # The score sheet is second whichever of the two straights is first, so the hand learns it.
     unpaid = corrections.unpaid_straight(box)
     offered = [
         (True, unpaid),
         (in_play and not unpaid, straight),
+        (game and game.over, new_game),
         (game, Option("Score sheet", corrections.open_sheet, note="put any turn right")),
         (in_play and unpaid, straight),
         (in_play, Option("Ask Ralph", advice.ask)),
         (in_play, Option("Wrong player up", corrections.wrong_player_up)),
         (game, Option("Standings", _standings)),
-        (game, Option("Tonight", lambda box: box.cause(Command.COUNT_TONIGHT))),
-        (in_play, Option("Add player", players.add)),
-        (in_play, Option("Remove player", players.remove)),
+        (game, Option("Tonight", _count_tonight)),
+        (game, Option("Add player", players.add)),
+        (game, Option("Remove player", players.remove)),
+        (game and box.saved.between_games, Option("Who starts", players.who_starts)),
         (in_play and game and game.seated[2:], Option("Seat order", corrections.seat_order)),
         (game, Option("Names", players.names)),
         (in_play, Option("Set a score", corrections.set_score)),
         (True, Option("House rules", house_rules.open_rules)),
-        (game, Option("New game", games.new_game)),
+        (in_play, new_game),
+        (True, coins),
         (box.served, Option("Phones", pairing.open_phones)),
         (game, _setting("Ralph's hints", "on" if hints else "off", hints=not hints)),
         (he_plays, strength),
@@ -123,23 +129,32 @@ def _shut_down(box: BoxState) -> BoxState:
     return close(box).cause(Command.SHUT_DOWN)
 
 
+def _count_tonight(box: BoxState) -> BoxState:
+    """Whether anybody owes anything depends on how the table pays, so it is asked here once."""
+    if box.saved.preferences.keeps_tab is None:
+        return games.ask_about_coins(box, then=_count_tonight)
+    return box.cause(Command.COUNT_TONIGHT)
+
+
 def show_tonight(box: BoxState, ledger: Ledger) -> BoxState:
     if len(box.menu) != 1:
         return box  # They have moved on since they asked.
     if not ledger.games:
         return box.refuse("No game has ended tonight")
-    coin = box.panel.coin
+    coin, keeps_tab = box.panel.coin, box.keeps_tab
     nets = (
-        Option(name, leave, "+" * (net > 0) + coin.amount(net), _up_or_down(net))
+        Option(name, leave, "+" * (net > 0) + coin.amount(net), _up_or_down(net, keeps_tab))
         for name, net in ledger.nets
     )
     payments = (
         Option(f"{p.payer} pays {p.payee}", leave, coin.amount(p.quarters), f"to {p.payee}")
         for p in ledger.payments
+        if keeps_tab
     )
     title = f"Tonight, {count(ledger.games, 'game')}"
     return enter(box, ListPage(title, (*nets, *payments), verb="done"))
 
 
-def _up_or_down(net: int) -> str:
-    return f"{quarters(abs(net))} {'up' if net > 0 else 'down'}" if net else "even"
+def _up_or_down(net: int, keeps_tab: bool) -> str:
+    paid = "" if keeps_tab else ", paid"
+    return f"{quarters(abs(net))} {'up' if net > 0 else 'down'}{paid}" if net else "even"

@@ -1,68 +1,121 @@
-"""Latecomers, leavers and names."""
+"""Latecomers, leavers, who starts, and names.
+
+In a game, people join and leave by the referee's rules, and a leaver's ante stays in the pot.
+Between games, and until a game's first action, the line-up itself changes, so nobody pays for a
+game that they do not play.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from pi_app.box import play
 from pi_app.box.menus import advice
-from pi_app.box.menus.widgets import ListPage, NamePage, Option, close, enter, given
+from pi_app.box.menus.spelling import NamePage
+from pi_app.box.menus.widgets import ListPage, Option, close, enter, given
 from pi_app.box.news import quarters
 from pi_app.box.state import BoxState
 from pi_app.gamelog import commands
 from pi_app.rules.actions import Join, Leave
-from pi_app.rules.names import RALPH, checked_name, is_ralph
+from pi_app.rules.names import (
+    FEWEST_PLAYERS,
+    MOST_PLAYERS,
+    RALPH,
+    checked_name,
+    is_ralph,
+    name_key,
+)
 from pi_app.rules.referee import apply
+from pi_app.rules.refusal import Refused
 
 _MOST_REMEMBERED = 24
 
 _TakeName = Callable[[BoxState, str], BoxState]
 
 
-def who(box: BoxState, title: str, then: Callable[[BoxState, int], BoxState]) -> ListPage:
-    players = box.game.players
-    options = (
-        Option(players[seat].name, given(then, seat), str(players[seat].score))
-        for seat in box.game.seated
-    )
-    return ListPage(title, tuple(options))
-
-
 def add(box: BoxState) -> BoxState:
-    stand_in = commands.stand_in([player.name for player in box.game.players])
-    apply(box.game, Join(stand_in))  # refuse now, and not after a name has been spelt
+    """Refuse at once if nobody may join, and not after a name has been spelt."""
+    between = box.saved.between_games
+    present = _present(box)
+    leavers = [] if between else [player.name for player in box.game.players if player.left]
+    stand_in = commands.stand_in([*present, *leavers])
+    if not between:
+        apply(box.game, Join(stand_in))
+    elif len(present) == MOST_PLAYERS:
+        raise Refused(f"All {MOST_PLAYERS} seats are taken")
     his = Option(RALPH, partial(advice.how_strong, then=given(_join, RALPH)), note="the box plays")
     options = (
-        *(Option(p.name, given(_join, p.name), "back") for p in box.game.players if p.left),
+        *(Option(name, given(_join, name), "back") for name in leavers),
+        *_offering(remembered(box, [*present, *leavers]), _join),
+        _spell("Someone new", "", _join),
         Option(stand_in, given(_join, stand_in)),
-        *_remembered(box, _join),
-        _spell("Spell a name", "", _join),
-        *([his] if box.game.seat_of(RALPH) is None else []),
+        *([] if any(map(is_ralph, [*present, *leavers])) else [his]),
     )
     return enter(box, ListPage("Who joins?", options))
 
 
 def remove(box: BoxState) -> BoxState:
-    apply(box.game, Leave(box.game.player.name))
-    return enter(box, who(box, "Who leaves?", _leave))
+    if not box.saved.between_games:
+        apply(box.game, Leave(box.game.player.name))
+    elif len(_present(box)) == FEWEST_PLAYERS:
+        raise Refused("Two players must stay")
+    return enter(box, ListPage("Who leaves?", _offering(_present(box), _leave)))
+
+
+def who_starts(box: BoxState) -> BoxState:
+    names = _present(box)
+
+    def start(box: BoxState, name: str) -> BoxState:
+        place = names.index(name)
+        return _reseat(box, names[place:] + names[:place], name, "STARTS")
+
+    return enter(box, ListPage("Who starts?", _offering(names, start)))
 
 
 def names(box: BoxState) -> BoxState:
-    return enter(box, who(box, "Whose name?", _name_seat))
+    return enter(box, _whose_name(box))
+
+
+def remembered(box: BoxState, present: Sequence[str]) -> list[str]:
+    """Return the people who have played before and are not present, the newest first."""
+    keys = {*map(name_key, present), name_key(RALPH)}
+    known = (name for name in reversed(box.saved.names.values()) if not _is_stand_in(name))
+    return [name for name in known if name_key(name) not in keys][:_MOST_REMEMBERED]
+
+
+def _present(box: BoxState) -> list[str]:
+    if box.saved.between_games:
+        return commands.next_line_up(box.saved)
+    return [box.game.players[seat].name for seat in box.game.seated]
 
 
 def _join(box: BoxState, name: str) -> BoxState:
     name = checked_name(name)
+    if box.saved.between_games:
+        return _reseat(box, [*_present(box), name], name, "JOINED")
     ante = box.game.rules.ante if box.game.seat_of(name) is None else 0
     box = play.act(close(box), Join(name))
     return box.say(f"{name} pays {quarters(ante)}" if ante else name, title="JOINED")
 
 
-def _leave(box: BoxState, seat: int) -> BoxState:
-    name = box.game.players[seat].name
+def _leave(box: BoxState, name: str) -> BoxState:
+    if box.saved.between_games:
+        return _reseat(box, [other for other in _present(box) if other != name], name, "LEFT")
     return play.act(close(box), Leave(name)).say(name, title="LEFT")
+
+
+def _reseat(box: BoxState, names: list[str], name: str, title: str) -> BoxState:
+    later = ["KEEP plays again"] if box.game.over else []
+    box = close(box).with_saved(commands.reseat(box.saved, names))
+    return box.entering(box.entry.typing(())).say(name, *later, title=title)
+
+
+def _whose_name(box: BoxState) -> ListPage:
+    seats = box.game.seated
+    options = (Option(box.game.players[seat].name, given(_name_seat, seat)) for seat in seats)
+    return ListPage("Whose name?", tuple(options))
 
 
 def _name_seat(box: BoxState, seat: int) -> BoxState:
@@ -75,24 +128,22 @@ def _name_seat(box: BoxState, seat: int) -> BoxState:
         spellers = [_spell("Spell a name", "", respell)]
     else:
         spellers = [_spell("Someone new", "", someone_else), _spell("Fix spelling", name, respell)]
-    return enter(box, ListPage(name, (*spellers, *_remembered(box, someone_else))))
+    absent = remembered(box, [player.name for player in box.game.players])
+    return enter(box, ListPage(name, (*spellers, *_offering(absent, someone_else))))
 
 
 def _rename(seat: int, same_person: bool, box: BoxState, name: str) -> BoxState:
     saved = commands.rename(box.saved, seat, name, same_person=same_person)
     box = replace(box, saved=saved, menu=box.menu[:1])
-    following = who(box, "Whose name?", _name_seat).moved(box.game.seated.index(seat) + 1)
-    return enter(box, following)
+    return enter(box, _whose_name(box).moved(box.game.seated.index(seat) + 1))
 
 
 def _spell(label: str, text: str, take: _TakeName) -> Option:
     return Option(label, partial(enter, page=NamePage("Name", text, take)))
 
 
-def _remembered(box: BoxState, take: _TakeName) -> list[Option]:
-    known = (name for name in reversed(box.saved.names.values()) if not is_ralph(name))
-    absent = [name for name in known if not _is_stand_in(name) and box.game.seat_of(name) is None]
-    return [Option(name, given(take, name)) for name in absent[:_MOST_REMEMBERED]]
+def _offering(names: Sequence[str], take: _TakeName) -> tuple[Option, ...]:
+    return tuple(Option(name, given(take, name)) for name in names)
 
 
 def _is_stand_in(name: str) -> bool:

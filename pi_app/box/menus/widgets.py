@@ -1,7 +1,6 @@
 """The kinds of menu page, and moving about in the stack of open pages."""
 
 from collections.abc import Callable
-from string import ascii_lowercase, digits
 from typing import TypeVar
 
 from msgspec import Struct
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 
 from pi_app.box.events import Sound, Trouble
 from pi_app.box.state import BoxState, MenuPage, Transition
-from pi_app.rules.names import LONGEST_NAME
 from pi_app.rules.refusal import Refused
 from pi_app.view.model import EntryView, Legend, ListView, PageView, TextView
 
@@ -18,8 +16,6 @@ T = TypeVar("T")
 _STEPS = (5, -5, 25, -25, 100, -100, 0)  # The 0 is OK.
 # A button that is kept down runs by two steps, so one tap at most reaches any other value.
 TALLY_STRIDE = 2
-_DONE, _SPACE = "OK", "space"
-_LETTERS = (*ascii_lowercase, _SPACE, *"'-.", *digits, *"áàäåçéèíłñóöøúü", _DONE)
 
 
 class Option(Struct, frozen=True):
@@ -62,7 +58,6 @@ class NumberPage(Struct, frozen=True):
     value: int
     values: range
     done: Callable[[BoxState, int], BoxState]
-    menu: Transition | None = None  # The first question has no page to go back to.
     notes: dict[int, str] = {}
 
     def moved(self, steps: int) -> "NumberPage":
@@ -76,10 +71,10 @@ class NumberPage(Struct, frozen=True):
         return self.done(box, self.value)
 
     def back(self, box: BoxState) -> BoxState:
-        return (self.menu or leave)(box)
+        return leave(box)
 
     def view(self) -> EntryView:
-        legend = _legend("choose", "menu" if self.menu else "back", "more")
+        legend = _legend("choose", "back", "more")
         note = self.notes.get(self.value, "long NEXT: fewer")
         return EntryView(self.title, str(self.value), (), 0, note, legend)
 
@@ -116,7 +111,7 @@ class PointsPage(Struct, frozen=True):
         return leave(box)
 
     def view(self) -> EntryView:
-        choices = tuple(f"{step:+}" if step else _DONE for step in _STEPS)
+        choices = tuple(f"{step:+}" if step else "OK" for step in _STEPS)
         legend = _legend(choices[self.cursor], "back")
         return EntryView(self.title, str(self.value), choices, self.cursor, "", legend)
 
@@ -152,47 +147,6 @@ class TallyPage(Struct, frozen=True):
     def view(self) -> EntryView:
         legend = _legend(f"+{self.step}", "done", f"-{self.step}")
         return EntryView(self.title, str(self.value), (), 0, self.note(self.value), legend)
-
-
-class NamePage(Struct, frozen=True):
-    """A name, a letter at a time. Each word gets its capital by itself."""
-
-    title: str
-    text: str
-    done: Callable[[BoxState, str], BoxState]
-    cursor: int = 0
-
-    @property
-    def letters(self) -> tuple[str, ...]:
-        if self.text[-1:] not in ("", " ", "-"):
-            return _LETTERS
-        return tuple(letter.upper() if len(letter) == 1 else letter for letter in _LETTERS)
-
-    def moved(self, steps: int) -> "NamePage":
-        return replace(self, cursor=(self.cursor + steps) % len(_LETTERS))
-
-    def turned(self, clicks: int) -> "NamePage":
-        return self.moved(clicks)
-
-    def choose(self, box: BoxState) -> BoxState:
-        letter = self.letters[self.cursor]
-        if letter == _DONE:
-            return self.done(box, self.text)
-        if len(self.text) == LONGEST_NAME:
-            raise Refused(f"{LONGEST_NAME} letters at most")
-        # From OK, which is next to A, both finishing and going on are short trips.
-        text = self.text + (" " if letter == _SPACE else letter)
-        return swap(box, replace(self, text=text, cursor=_LETTERS.index(_DONE)))
-
-    def back(self, box: BoxState) -> BoxState:
-        return swap(box, replace(self, text=self.text[:-1])) if self.text else leave(box)
-
-    def view(self) -> EntryView:
-        finishing = self.letters[self.cursor] == _DONE
-        legend = _legend(_DONE if finishing else "add", "rub out" if self.text else "back")
-        return EntryView(
-            self.title, self.text, self.letters, self.cursor, "", legend, spelling=True
-        )
 
 
 class StaticPage(Struct, frozen=True):
@@ -260,14 +214,6 @@ def run_tally(box: BoxState, steps: int) -> BoxState:
 def finish_tally(box: BoxState) -> BoxState:
     page = box.menu[-1]
     return page.done(box.sound(), page.value) if isinstance(page, TallyPage) else box
-
-
-def type_digit(box: BoxState, face: int) -> BoxState:
-    """Asked how many are playing, people press the key with that number on it."""
-    page = box.menu[-1]
-    if isinstance(page, NumberPage) and face in page.values:
-        return swap(box, replace(page, value=face)).sound()
-    raise Refused("NEXT moves, KEEP chooses")
 
 
 def show(box: BoxState, title: str, text: str) -> BoxState:

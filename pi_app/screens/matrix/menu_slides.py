@@ -24,6 +24,7 @@ from pi_app.view.model import (
     PairingCode,
     PatternView,
     SheetView,
+    SpellingView,
     TextView,
 )
 
@@ -32,6 +33,8 @@ def menu_slides(page: PageView, names: Names, size: Size) -> list[Slide]:
     match page:
         case ListView() | EntryView():
             return _choosing(page, names, size)
+        case SpellingView():
+            return _spelling(page, size)
         case SheetView():
             return _score_sheet(page, names, size)
         case TextView():
@@ -60,6 +63,28 @@ def _choosing(page: ListView | EntryView, names: Names, size: Size) -> list[Slid
 
 def _looped(slides: list[Slide]) -> Slide:
     return endless(lambda since, time: slide_show((), slides, since, time))
+
+
+def _spelling(page: SpellingView, size: Size) -> list[Slide]:
+    """The three buttons' letters stand in the buttons' order, under the name or in turn with it."""
+    width, height = size
+    line, font, third = (width, LINE), font_for(width), (width // 3, LINE)
+    typed = f"{page.text}{page.dialled or '_'}"
+    name = still(framed(font.text(font.cut(typed[::-1], width, mark="")[::-1]), line))
+    briefs = [choice.brief.upper() for choice in page.choices]
+    if any(font.width(brief) >= third[0] for brief in briefs):
+        briefs = [brief[::2] if len(brief) == 3 else brief for brief in briefs]
+    cells = [framed(font.tight(brief), third) for brief in briefs]
+    choices = still(framed(row(cells, gap=width % 3 // 2), line, START), 4 * SLIDE_MS)
+    tips = "KEEP left, HOLD middle, NEXT right", "NEXT twice: OK", "long NEXT: back"
+    help_ = [words(tip, line) for tip in tips]
+    if height > LINE:
+        return [stacked(_looped([name, name, name, *help_]), choices)]
+    if page.dialled:
+        return [name]
+    # After a whole letter the name is shown for a moment, so that a wrong one is noticed.
+    glimpse = [Slide(600, name.draw)] if page.text and len(page.choices[-1].lines) == 3 else []
+    return [*glimpse, choices, name, *help_]
 
 
 def _score_sheet(sheet: SheetView, names: Names, size: Size) -> list[Slide]:
@@ -94,14 +119,10 @@ def _selection(view: ListView | EntryView, names: Names, size: Size) -> Slide:
         return _option(view, names, size)
     if not view.choices:
         return still(framed(FULL_ROW.tight(view.value), size))
-    choice = view.choices[view.cursor].replace("space", "_")
-    letters = (COMPACT if view.spelling else TINY).text(choice)
+    choice = view.choices[view.cursor]
+    letters = TINY.text(choice)
     cursor = chip(letters, (letters.width + 2, LINE))
     room = size[0] - cursor.width - 1
-    if view.spelling:
-        font = font_for(size[0])
-        so_far = font.text(font.cut(view.value[::-1], room, mark="")[::-1])
-        return still(framed(row([so_far, cursor], gap=1), size, START))
     font = COMPACT if COMPACT.width(view.value) <= room else TINY
     if font.width(view.value) > room:
         return words(f"{view.value} {choice}", size)

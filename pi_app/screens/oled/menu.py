@@ -20,6 +20,7 @@ from pi_app.screens.lettering import (
     one_figure,
     one_line,
 )
+from pi_app.screens.oled.spelling import spelling_screen
 from pi_app.screens.oled.strips import NARROW, menu_legend, paragraph
 from pi_app.screens.score_sheet import least_cell_width, scroll_track, sheet_window
 from pi_app.screens.short_names import Names
@@ -48,6 +49,7 @@ from pi_app.view.model import (
     PairingCode,
     PatternView,
     SheetView,
+    SpellingView,
     TextView,
 )
 
@@ -69,6 +71,8 @@ def _frames(page: PageView, names: Names, size: Size) -> list[Sprite]:
             return _list(page, names, size)
         case EntryView():
             return [_entry(page, names, size)]
+        case SpellingView():
+            return [spelling_screen(page, size)]
         case SheetView():
             return [_score_sheet(page, replace(names, mark=""), size)]
         case TextView():
@@ -162,32 +166,38 @@ def _entry(page: EntryView, names: Names, size: Size) -> Sprite:
     title = one_line(names.whole(page.title), fonts, width)
     if width < NARROW:
         title = paragraph([names.whole(page.title)], SMALL, width)
-    note = _NOTHING
-    if page.note and not low:
-        note = column([COMPACT.text(line) for line in COMPACT.wrap(page.note, width)[:3]])
+    notes = [
+        line for part in names.whole(page.note).splitlines() for line in COMPACT.wrap(part, width)
+    ]
+    if low and notes and not page.choices:
+        value = _number(page.value, (width // 2, 20))
+        room = width - value.width - 2
+        words = [
+            one_line(line, (COMPACT, TINY), room) for line in (names.whole(page.title), *notes[:2])
+        ]
+        top = apart(column(words, align=START), value, width)
+        return _over_legend(top, page.legend, size)
+    note = _NOTHING if low else column([COMPACT.text(line) for line in notes[:4]])
     legend = _legend(page.legend, size, named=True)
     left = height - title.height - note.height - legend.height
     beside = left < 24
     choices = _choices(page, width // 2 if beside else width) if page.choices else _NOTHING
-    room = (width - choices.width, left) if beside else (width, left - choices.height)
-    value = _spelling(page.value, room) if page.spelling else _number(page.value, room)
-    middle = (row if beside else column)([framed(value, room), choices])
+    space = (width - choices.width, left) if beside else (width, left - choices.height)
+    value = _number(page.value, space)
+    middle = (row if beside else column)([framed(value, space), choices])
     return framed(column([title, middle, note, legend]), size)
+
+
+def _over_legend(top: Sprite, legend: Legend, size: Size) -> Sprite:
+    strip = _legend(legend, size, named=False)
+    if top.height + strip.height > size[1]:
+        return framed(top, size)
+    return column([framed(top, (size[0], size[1] - strip.height)), strip])
 
 
 def _number(digits: str, size: Size) -> Sprite:
     fonts = [f for f in (HUGE, LARGE, HEADING, MEDIUM, BODY) if f.above < size[1]]
     return one_figure(digits, [*fonts, TINY], size[0])
-
-
-def _spelling(text: str, size: Size) -> Sprite:
-    width, height = size[0] - 7, size[1]
-    fonts = [font for font in (HEADING, MEDIUM, BODY, SMALL) if font.height <= height] or [TINY]
-    font = next((font for font in fonts if font.width(text) <= width), fonts[-1])
-    while font.width(text) > width:
-        text = text[1:]  # Letters are added at the end, so that is the part to show.
-    caret = column([blank(0, font.above - 1), solid(5, 1)])
-    return row([font.text(text), caret], gap=1, align=START)
 
 
 def _choices(page: EntryView, width: int) -> Sprite:
