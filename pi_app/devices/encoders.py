@@ -6,10 +6,9 @@ controller's memory, which is compared with the last copy so that only the chang
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pkgutil import resolve_name
-from typing import NamedTuple
 
 from PIL import Image
 
@@ -18,6 +17,9 @@ from pi_app.devices.hardware import DisplayPort
 
 Memory = list[bytes]  # One entry for each page.
 _Run = tuple[int, int, int]
+_Band = tuple[int, int, list[tuple[int, int]]]  # It has a top page, an end, and spans of columns.
+
+_COMMAND_BYTES = 3
 
 
 class _RecordingPort:
@@ -95,18 +97,23 @@ class Encoder:
 
 class Ssd1306Encoder(Encoder):
     def send(self, old: Memory | None, new: Memory) -> None:
-        for top, bottom, start, end in _windows(_changed_runs(old, new, bridge=8), slack=10):
-            self.luma.command(0x21, start, end - 1, 0x22, top, bottom)
-            self.luma.data(b"".join(page[start:end] for page in new[top : bottom + 1]))
+        for top, end, spans in _bands(old, new):
+            pages = 0x22, top, end - 1
+            for place, (start, stop) in enumerate(spans):
+                # A filled window returns to its first page, so the pages are set only once.
+                self.luma.command(0x21, start, stop - 1, *(() if place else pages))
+                self.luma.data(b"".join(page[start:stop] for page in new[top:end]))
 
 
 class Sh1106Encoder(Encoder):
     _FIRST_COLUMN = 2  # It has 132 columns, and the panel shows the middle 128.
 
     def send(self, old: Memory | None, new: Memory) -> None:
-        for page, start, end in _changed_runs(old, new, bridge=5):
+        at = None
+        for page, start, end in _changed_runs(old, new, bridge=2):
             high, low = divmod(start + self._FIRST_COLUMN, 16)
-            self.luma.command(0xB0 | page, low, 0x10 | high)
+            self.luma.command(*(() if page == at else [0xB0 | page]), low, 0x10 | high)
+            at = page
             self.luma.data(new[page][start:end])
 
 
@@ -170,37 +177,38 @@ def _upside_down(block: bytes) -> bytes:
     return int(f"{int.from_bytes(block):064b}"[::-1], 2).to_bytes(8)
 
 
-class _Window(NamedTuple):
-    top: int
-    bottom: int
-    start: int
-    end: int
-
-    @property
-    def size(self) -> int:
-        return (self.bottom - self.top + 1) * (self.end - self.start)
-
-
 def _changed_runs(old: Memory | None, new: Memory, bridge: int) -> Iterator[_Run]:
     """Yield each run's page, start and end. Gaps up to `bridge` cost less to send than skip."""
-    for page, after in enumerate(new):
-        if old is None:
-            yield page, 0, len(after)
-        elif old[page] != after:
-            different = (int.from_bytes(old[page]) ^ int.from_bytes(after)).to_bytes(len(after))
-            for run in re.finditer(b"[^\0](?:\0{0,%d}[^\0])*" % bridge, different):
-                yield page, run.start(), run.end()
+    for page, different in enumerate(_differences(old, new)):
+        yield from ((page, *span) for span in _spans(different, len(new[page]), bridge))
 
 
-def _windows(runs: Iterable[_Run], slack: int) -> list[_Window]:
-    """Join runs into rectangles, since a tall digit changes the same columns in several pages."""
-    found: list[_Window] = []
-    for page, start, end in runs:
-        for place, above in enumerate(found):
-            grown = _Window(above.top, page, min(above.start, start), max(above.end, end))
-            if above.bottom >= page - 1 and grown.size <= above.size + end - start + slack:
-                found[place] = grown
-                break
-        else:
-            found.append(_Window(page, page, start, end))
-    return found
+def _bands(old: Memory | None, new: Memory) -> list[_Band]:
+    """Group the pages into the bands that take the fewest bytes to send.
+
+    A tall digit changes the same columns in several pages, and one window can cover them all.
+    """
+    differences = _differences(old, new)
+    best: list[tuple[int, list[_Band]]] = [(0, [])]  # This is the cost of the first N pages.
+    for end in range(1, len(new) + 1):
+        options, different = [], 0
+        for top in reversed(range(end)):
+            different |= differences[top]
+            spans = _spans(different, len(new[0]), _COMMAND_BYTES // (end - top))
+            data = (end - top) * sum(stop - start for start, stop in spans)
+            cost = data + _COMMAND_BYTES * (len(spans) + bool(spans))
+            options.append((best[top][0] + cost, [*best[top][1], (top, end, spans)]))
+        best.append(min(options))
+    return best[-1][1]
+
+
+def _differences(old: Memory | None, new: Memory) -> list[int]:
+    """Return for each page a number whose bytes are zero where a column has not changed."""
+    if old is None:
+        return [int.from_bytes(b"\xff" * len(page)) for page in new]
+    return [int.from_bytes(a) ^ int.from_bytes(b) for a, b in zip(old, new, strict=True)]
+
+
+def _spans(different: int, width: int, bridge: int) -> list[tuple[int, int]]:
+    runs = re.finditer(b"[^\0](?:\0{0,%d}[^\0])*" % bridge, different.to_bytes(width))
+    return [run.span() for run in runs]

@@ -104,7 +104,7 @@ BODY = Font((("helvB12", 12), ("7x13B", 13)), 9, 2)
 MEDIUM = Font((("helvB14", 14), ("9x15B", 15)), 11, 3)
 HEADING = Font((("helvB18", 18), ("10x20", 20)), 14, 3)
 LARGE = Font((("helvB24", 24), ("10x20", 20)), 19, 5, thickened=True)
-HUGE = Font((("helvB24-100dpi", 34),), 25, 0, gap=2)
+HUGE = Font((("helvB24-100dpi", 34),), 25, 0, thickened=True)
 
 # These have shorter tails, for crowded tables.
 SMALL_DENSE = Font(SMALL.faces, 8, 1)

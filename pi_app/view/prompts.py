@@ -69,7 +69,6 @@ _URGENT = {
     PromptKind.HOLD_LOSES: ("HOLD loses",),
     PromptKind.HOT_DICE: ("HOLD, or throw on",),
     PromptKind.ONE_ROLL: ("$ in ONE roll", "All in ONE roll?"),
-    PromptKind.BAD_KEEP: ("$",),
     PromptKind.LOST: ("$",),
     PromptKind.LOST_FOR_NEXT: ("$: press NEXT", "$: NEXT"),
     PromptKind.LOST_FOR_THROW: ("$: {} throws",),
@@ -86,6 +85,7 @@ _PLAIN = {
     PromptKind.TO_HOLD: ("$ to hold", "$ more"),
     PromptKind.MAY_HOLD: ("HOLD for $", "HOLD OK"),
     PromptKind.MUST_ROLL: ("Must roll again",),
+    PromptKind.BAD_KEEP: ("$",),  # It shows on the way to every triple, so it must not alarm.
     PromptKind.AHEAD: ("$ ahead",),
     PromptKind.TO_BEAT: ("to beat {}",),
     PromptKind.SO_FAR: ("+$ so far",),

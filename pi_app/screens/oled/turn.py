@@ -3,7 +3,10 @@
 Each part keeps its place for the whole turn, so that a press changes few bytes of the display.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from pi_app.screens.frame_time import FrameTime
 from pi_app.screens.icons import CROWN, SMALL_CROWN, dice_row, score_text
@@ -34,6 +37,7 @@ from pi_app.screens.sprites import (
     column,
     first_fit,
     framed,
+    gauge,
     row,
     solid,
     text_row,
@@ -59,12 +63,12 @@ def turn_screen(view: View, turn: TurnView, size: Size, footer: Sprite, time: Fr
     room = height - _NUMBER_ROWS - footer.height - _DICE_ROWS * bool(turn.dice)
     most = min(room // _LINE_ROWS, 1 if turn.needs and urgent < 2 else 2)
     prompts = _prompts(view, turn, most, time)
-    rolls = _rolls_left(turn)
-    lines = [_prompt(p, () if n else rolls, names, width) for n, p in enumerate(prompts)]
     top = _headline(turn, names, (width, _NUMBER_ROWS))
-    if turn.dice:
-        top = column([top, framed(dice_row(turn.dice, 13), (width, _DICE_ROWS), START, END)])
-    return column([top, framed(column(lines), (width, room), y=0.6), footer])
+    below = framed(dice_row(turn.dice, 13), (width, _DICE_ROWS), START, END) if turn.dice else None
+    lines = [_prompt(prompts[0], names, width, () if view.bar else _asides(turn))]
+    lines += [_prompt(prompt, names, width) for prompt in prompts[1:]]
+    body = column([top, below or blank(1, 4), *lines])
+    return column([framed(body, (width, height - footer.height), y=START), footer])
 
 
 def low_turn_screen(
@@ -76,7 +80,7 @@ def low_turn_screen(
     dice = dice_row(turn.dice, 7) if turn.dice and not turn.needs else None
     top = _headline(turn, names, (width, _LOW_NUMBER_ROWS), dice)
     (prompt,) = _prompts(view, turn, 1, time)
-    line = _prompt(prompt, (), names, width)
+    line = _prompt(prompt, names, width)
     if view.bar or (status.height and not prompt.urgent):
         line = status
     elif view.leader and not (prompt.urgent or prompt.is_tip):
@@ -146,9 +150,12 @@ def _to_come(view: View, names: Names) -> list[str]:
 def _headline(turn: TurnView, names: Names, size: Size, dice: Sprite | None = None) -> Sprite:
     """Draw the name beside the number. A need has its word and points their plus sign."""
     width, height = size
-    number = _number(turn, _FIGURES[height < _NUMBER_ROWS :], width - 48)
-    # The name leaves room for three digits from the start, so that it does not change with them.
-    room = width - 3 - max(number.width, 53 if turn.needs else 66 if height >= _NUMBER_ROWS else 0)
+    fonts = _FIGURES[height < _NUMBER_ROWS :]
+    number = _number(turn, fonts, width - 48)
+    # The number has room for three digits from the start, so that nothing moves as it grows.
+    three = _number(replace(turn, points=100, needs=turn.needs and 100), fonts, width - 48)
+    space = max(number.width, three.width), height
+    room = width - 3 - space[0]
     if turn.needs:
         word = (SMALL if height < _NUMBER_ROWS else BODY).tight("needs")
         who = column([_name(turn, names, (BODY,), room), word], align=START)
@@ -156,7 +163,8 @@ def _headline(turn: TurnView, names: Names, size: Size, dice: Sprite | None = No
         who = column([_name(turn, names, (BODY,), room), dice], align=START)
     else:
         who = _name(turn, names, (HEADING, MEDIUM, BODY), room)
-    return apart(text_row(who, (who.width, height)), framed(number, (number.width, height)), width)
+    number = framed(number, space, END if turn.needs or height < _NUMBER_ROWS else START)
+    return apart(text_row(who, (who.width, height)), number, width)
 
 
 def _name(turn: TurnView, names: Names, fonts: tuple[Font, ...], width: int) -> Sprite:
@@ -174,11 +182,15 @@ def _number(turn: TurnView, fonts: tuple[Font, ...], width: int) -> Sprite:
     return row([column([stub, solid(arm, thick), stub]), digits], gap=2)
 
 
-def _rolls_left(turn: TurnView) -> tuple[str, ...]:
-    if turn.rolls_left is None:
-        return ()
-    rolls = f"{turn.rolls_left or 'no'} roll{'s' * (turn.rolls_left != 1)}"
-    return f"{rolls} left", rolls
+def _asides(turn: TurnView) -> list[Sprite]:
+    """Return what may stand beside the prompt: the rolls left, or the progress to the goal."""
+    if turn.rolls_left is not None:
+        rolls = f"{turn.rolls_left or 'no'} roll{'s' * (turn.rolls_left != 1)}"
+        return [SMALL.text(f"{rolls} left"), SMALL.text(rolls)]
+    if not turn.begun or turn.points >= turn.goal:
+        return []
+    gauges = (gauge(turn.points / turn.goal, (width, 9)) for width in (62, 40))
+    return [framed(one, (one.width, BODY.height), y=START) for one in gauges]
 
 
 def _prompts(view: View, turn: TurnView, most: int, time: FrameTime) -> tuple[Prompt, ...]:
@@ -190,16 +202,21 @@ def _prompts(view: View, turn: TurnView, most: int, time: FrameTime) -> tuple[Pr
     return (turn.prompts + turn.tips)[:most]
 
 
-@lru_cache(maxsize=64)
-def _prompt(prompt: Prompt, asides: tuple[str, ...], names: Names, width: int) -> Sprite:
-    """An urgent prompt is lit from edge to edge. Any other has an aside if there is room."""
+def _prompt(prompt: Prompt, names: Names, width: int, asides: Sequence[Sprite] = ()) -> Sprite:
+    """An urgent prompt is lit from edge to edge. Any other has the first aside that fits."""
+    size = width, _LINE_ROWS
     if prompt.urgent:
-        return text_row(_prompt_words(prompt, names, width - 2), (width, _LINE_ROWS), lit=True)
+        return text_row(_prompt_words(prompt, names, width - 2), size, lit=True)
     words = _prompt_words(prompt, names, width)
-    aside = first_fit(map(SMALL.text, asides), (width - words.width - 6, _LINE_ROWS))
-    return framed(apart(words, aside or _NOTHING, width, END), (width, _LINE_ROWS), y=END)
+    if prompt.kind is PromptKind.MAY_HOLD:
+        words = text_row(words, (min(width, words.width + 4), _LINE_ROWS), lit=True)
+    elif prompt.kind in (PromptKind.TO_OPEN, PromptKind.TO_HOLD) and len(str(prompt.value)) == 1:
+        words = row([blank(BODY.width("0"), 1), words], gap=1)  # The words hold still.
+    aside = first_fit(asides, (width - words.width - 4, _LINE_ROWS))
+    return framed(apart(words, aside or _NOTHING, width, END), size, y=END)
 
 
+@lru_cache(maxsize=64)
 def _prompt_words(prompt: Prompt, names: Names, width: int) -> Sprite:
     texts = [names.line(Line(text, prompt.name), BODY, width) for text in prompt.wordings]
     text, font = first_that_fits(texts, (SMALL,) if prompt.is_tip else (BODY, SMALL), width)
