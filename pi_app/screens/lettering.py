@@ -25,6 +25,7 @@ _Face = tuple[str, int]  # This is a font file's name and its size in pixels.
 # These are our own drawings of what the matrix's fonts leave unclear. A fixed width has no room for
 # three upright strokes, full stops and per cents look like crosses, and small digits look alike.
 _REDRAWN = {
+    ("6x10", "0"): ".###. #...# #...# #...# #...# #...# .###.",
     ("5x8", "0"): ".##. #..# #..# #..# #..# .##.",
     ("5x8", "."): "#",
     ("5x8", ":"): "# . . #",

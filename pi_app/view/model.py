@@ -140,9 +140,9 @@ class PatternView(Struct, frozen=True):
 class PairingCode(Struct, frozen=True):
     """What the box shows to a phone that wants to pair."""
 
-    code: str  # digits
-    address: str  # to be typed, such as 192.168.1.20:8080
-    qr: tuple[tuple[bool, ...], ...]  # true where dark; no margin; at most 29 modules across
+    code: str
+    address: str  # This is for typing, such as 192.168.1.20:8080.
+    qr: tuple[tuple[bool, ...], ...]  # True is dark. It has no margin, and at most 29 rows.
     wifi: bool = False  # Then `address` is the name of a network, and `code` is its password.
 
 

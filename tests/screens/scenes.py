@@ -51,6 +51,8 @@ RICH = (
     "rule target 10000; players North, East, South, West, Red; score North 9950; score East 10000; "
     "score South 4350; score Red 850"
 )
+PLAYED = "players North, East, South; add 70; hold; add 90; hold; add 120; hold; add 45; hold; next"
+NEARLY = "players North, East, South; add 995; hold"
 KEYS = ("KEEP", "fix"), ("HOLD", "back"), ("NEXT", "earlier")
 CONFIRM = ListView(
     "Change it?",
@@ -139,7 +141,12 @@ def scenes():
         "the score sheet": showing(Seat(FOUR), sheet(4, 14, 9)),
         "the score sheet, twelve": showing(Seat(TWELVE), sheet(12, 100, 66)),
         "the score sheet, two": showing(Seat(TWO), sheet(2, 3, 2)),
-        "a correction": showing(Seat(FOUR), CONFIRM),
+        "what was wrong": Seat(PLAYED).menu("Score sheet").tap("next keep"),
+        "wrong points": Seat(PLAYED).menu("Score sheet").tap("next keep keep keep"),
+        "wrong points, and more": Seat(NEARLY).menu("Score sheet").tap("keep keep keep keep"),
+        "a correction": Seat(PLAYED).menu("Score sheet").tap("next keep").choose("It was a bust"),
+        "a larger correction": Seat(PLAYED).menu("Score sheet").tap("next next keep next keep"),
+        "corrected": Seat(PLAYED).menu("Score sheet").tap("next next keep next keep keep"),
         "twelve players": Seat(TWELVE),
         "twelve, the rest": Seat(TWELVE).wait(3000),
         "long names": Seat(f"{LONG}; next; keep 1 1 1", FULL),
@@ -151,8 +158,8 @@ def scenes():
         "stuck": Seat(FOUR, down=["keep"]).wait(3000),
         "not saved": Seat(f"{FOUR}; keep 1 5", FULL).send(SaveFailed()),
         "menu": Seat(FOUR).menu(),
-        "last turns": Seat(TWELVE).menu("Score sheet"),
-        "change points": Seat(TWELVE).menu("Set a score", "West"),
+        "the score sheet, played": Seat(PLAYED).menu("Score sheet"),
+        "set a score": Seat(TWELVE).menu("Set a score", "West"),
         "standings": Seat(f"{LONG}; keep 123456").menu("Standings"),
         "house rules": Seat(FOUR).menu("House rules"),
         "spelling": Seat(FOUR).menu("Add player", "Someone new").spell("Re", finish=False),
@@ -162,8 +169,6 @@ def scenes():
         "who is playing": Seat(FOUR).menu("New game", "Yes, new game").tap("keep next keep"),
         "how many": Seat(None).choose("Numbered seats"),
         "paying": Seat(FOUR).menu("Paying"),
-        "wrong points": Seat(f"{FOUR}; add 70; hold").menu("Score sheet").tap("keep keep keep"),
-        "what was wrong": Seat(f"{FOUR}; add 70; hold").menu("Score sheet").tap("keep next"),
         "asks first": Seat(FOUR).menu("New game"),
         "refused in a menu": Seat(f"{FOUR}; add 5").menu("Add player"),
         "tower, before a turn": Seat(FOUR).send(Hello("boot")).wait(3000),
@@ -184,6 +189,7 @@ def scenes():
         .send(PageServed(False))
         .menu()
         .send(PairingCode("402817", "192.168.1.20:8080", QR)),
+        "the box's Wi-Fi": showing(Seat(FOUR), PairingCode("notforreal", "dicebox-demo", QR, True)),
         "bedtime": late(Seat(f"{WON}; hold")).wait(8000),
         "a broken setting": Seat(FOUR).send(Trouble("Bad settings", MISTAKE, "config error")),
         "self-test": Seat(FOUR).menu("Self-test"),

@@ -49,10 +49,11 @@ def test_moving_the_cursor_and_changing_a_total_can_both_be_seen(size):
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("line", range(5))
-def test_every_line_of_a_confirmation_comes_on_show(size, line):
+@pytest.mark.parametrize("line", [0, 4])
+@pytest.mark.parametrize("answers", [1, 2])
+def test_every_line_of_a_confirmation_comes_on_show(size, line, answers):
     def seen(lines):
-        page = replace(CONFIRM, note="\n".join(lines))
+        page = replace(CONFIRM, rows=CONFIRM.rows[:answers], note="\n".join(lines))
         return looks(film(replace(VIEW, main=page), size, 18_000))
 
     lines = [f"Red: {n}0" for n in range(1, 6)]

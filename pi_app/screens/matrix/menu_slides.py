@@ -42,6 +42,8 @@ def menu_slides(page: PageView, names: Names, size: Size) -> list[Slide]:
             return [*texts, *legend_slides(page.legend, size)]
         case PatternView():
             return [words(page.prompt, size)]
+        case PairingCode(wifi=True):
+            return [words(f"join {page.address}  password {page.code}", size, capitals=False)]
         case PairingCode():
             code = words(page.code, size)
             return [words(f"open {page.address} and type", size), code, code, code]
@@ -49,6 +51,10 @@ def menu_slides(page: PageView, names: Names, size: Size) -> list[Slide]:
 
 def _choosing(page: ListView | EntryView, names: Names, size: Size) -> list[Slide]:
     line = size[0], LINE
+    if isinstance(page, ListView) and page.note and not page.rows[1:]:
+        # With only one answer there is nothing to step through, so the note has the display.
+        notes = [words(names.whole(text), size) for text in page.note.splitlines()]
+        return [*notes, *legend_slides(page.legend[:2], size)]
     selection = _selection(page, names, line)
     if size[1] > LINE:
         return [stacked(_looped(_help(page, names, line)), _looped([selection]))]

@@ -47,9 +47,11 @@ def font_for(width: int) -> Font:
     return MATRIX if width > 40 else TINY
 
 
-def words(text: str, size: Size, align: float = MIDDLE, y: float = MIDDLE) -> Slide:
+def words(
+    text: str, size: Size, align: float = MIDDLE, y: float = MIDDLE, capitals: bool = True
+) -> Slide:
     """Text holds still if it fits, and otherwise scrolls, with a rest at each end."""
-    text, width = text.upper(), size[0]
+    text, width = text.upper() if capitals else text, size[0]
     font = font_for(width) if size[1] >= MATRIX.above else TINY
     line = _line(text, font, size[1])
     if line.width <= width:

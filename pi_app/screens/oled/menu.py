@@ -38,7 +38,6 @@ from pi_app.screens.sprites import (
     row,
     scaled,
     solid,
-    spread,
     text_row,
 )
 from pi_app.view.model import (
@@ -70,7 +69,7 @@ def _frames(page: PageView, names: Names, size: Size) -> list[Sprite]:
         case ListView():
             return _list(page, names, size)
         case EntryView():
-            return [_entry(page, names, size)]
+            return _entry(page, names, size)
         case SpellingView():
             return [spelling_screen(page, size)]
         case SheetView():
@@ -106,7 +105,7 @@ def _list(page: ListView, names: Names, size: Size) -> list[Sprite]:
     notes = [line for part in parts for line in SMALL.wrap(part, width)]
     if len(parts) == 1 and width >= NARROW and COMPACT.width(parts[0]) <= width:
         notes = parts  # A short remark goes in small print sooner than take two lines.
-    if len(notes) > 1 and (width >= NARROW or len(parts) > 1):
+    if (len(notes) > 1 and (width >= NARROW or len(parts) > 1)) or (notes and not page.rows[1:]):
         return _question(page, names, notes, size)
     legend = _legend(page.legend, size, named=not notes)
     note = column([one_line(line, (SMALL, COMPACT), width) for line in notes[:3] * (height >= 48)])
@@ -118,15 +117,19 @@ def _question(page: ListView, names: Names, notes: list[str], size: Size) -> lis
     """A note of several lines is what the answer depends on, so it takes the options' room."""
     width, height = size
     title = _title(names.whole(page.title), "", size) if height >= 48 else _NOTHING
-    answer = _options(page, names, (width, 12 if width >= NARROW else 24))
-    legend = _legend(page.legend, size, named=False)
-    room = height - title.height - answer.height
-    if room - legend.height < len(notes) * SMALL.height and width >= NARROW:
+    answer = _options(page, names, (width, 12 if width >= NARROW or not page.rows[1:] else 24))
+    if not page.rows[1:] and height >= 32:
+        answer = _NOTHING  # The legend offers the only answer, which leaves a line for the note.
+    needed = title.height + answer.height + len(notes) * (BODY.height + 1)
+    legend = _legend(page.legend[: 3 if page.rows[1:] else 2], size, named=needed <= height - 16)
+    if answer.height and needed > height - 10 + 2 * len(notes) and width >= NARROW:
         legend = _NOTHING
-    room -= legend.height
-    deep = max(1, room // SMALL.height)
+    room = height - title.height - answer.height - legend.height
+    bold = needed <= height - legend.height and max(map(BODY.width, notes)) <= width
+    font, deep = BODY if bold else SMALL, max(1, room // SMALL.height)
     shown = (notes[start : start + deep] for start in range(0, len(notes), deep))
-    texts = (spread([SMALL.text(line) for line in lines], (width, room), START) for lines in shown)
+    blocks = (column([font.text(line) for line in lines], int(bold), START) for lines in shown)
+    texts = (framed(block, (width, room), START) for block in blocks)
     return [
         column([title, text if room >= 10 else blank(0, room), answer, legend]) for text in texts
     ]
@@ -139,6 +142,8 @@ def _options(page: ListView, names: Names, size: Size) -> Sprite:
     stacked = width < NARROW and any(value for _, value in texts)
     roomy = all(BODY.width(f"{label} {value}") <= width - 6 for label, value in texts)
     font = BODY_DENSE if roomy and height >= 11 else SMALL if height >= 11 else COMPACT
+    if width < NARROW and any(SMALL.width(label) > width - 4 for label, _ in texts):
+        font = COMPACT
     least = font.height * (1 + stacked) + 1
     deep = max(1, height // least)
     pitch = min(least + 1, height // deep)
@@ -159,40 +164,42 @@ def _option(label: str, value: str, font: Font, width: int, stacked: bool) -> Sp
     return apart(one_line(label, fonts, width - right.width - 3 * bool(value)), right, width)
 
 
-def _entry(page: EntryView, names: Names, size: Size) -> Sprite:
+def _entry(page: EntryView, names: Names, size: Size) -> list[Sprite]:
     width, height = size
-    low = height < 48
-    fonts = (COMPACT, TINY) if low else (BODY, SMALL, COMPACT, TINY)
+    notes = names.whole(page.note).splitlines()
+    if height < 48 and notes and not page.choices:
+        return _low_entry(page, [names.whole(page.title), *notes], size)
+    fonts = (COMPACT, TINY) if height < 48 else (BODY, SMALL, COMPACT, TINY)
     title = one_line(names.whole(page.title), fonts, width)
     if width < NARROW:
         title = paragraph([names.whole(page.title)], SMALL, width)
-    notes = [
-        line for part in names.whole(page.note).splitlines() for line in COMPACT.wrap(part, width)
-    ]
-    if low and notes and not page.choices:
-        value = _number(page.value, (width // 2, 20))
-        room = width - value.width - 2
-        words = [
-            one_line(line, (COMPACT, TINY), room) for line in (names.whole(page.title), *notes[:2])
-        ]
-        top = apart(column(words, align=START), value, width)
-        return _over_legend(top, page.legend, size)
-    note = _NOTHING if low else column([COMPACT.text(line) for line in notes[:4]])
+    lines = [line for note in notes * (height >= 48) for line in SMALL.wrap(note, width)]
+    note = column([SMALL.text(line) for line in lines[: 4 if width < NARROW else 2]])
     legend = _legend(page.legend, size, named=True)
+    if width >= NARROW and lines[1:] and not page.choices:
+        # Two lines of note leave no row for the number, so it stands beside the title.
+        top = width, height - note.height - legend.height
+        number = _number(page.value, (width // 2, top[1] + 1))
+        title = one_line(names.whole(page.title), fonts, width - number.width - 3)
+        return [column([framed(apart(title, number, width), top), note, legend])]
     left = height - title.height - note.height - legend.height
     beside = left < 24
     choices = _choices(page, width // 2 if beside else width) if page.choices else _NOTHING
-    space = (width - choices.width, left) if beside else (width, left - choices.height)
-    value = _number(page.value, space)
-    middle = (row if beside else column)([framed(value, space), choices])
-    return framed(column([title, middle, note, legend]), size)
+    room = (width - choices.width, left) if beside else (width, left - choices.height)
+    value = _number(page.value, room)
+    middle = (row if beside else column)([framed(value, room), choices])
+    return [framed(column([title, middle, note, legend]), size)]
 
 
-def _over_legend(top: Sprite, legend: Legend, size: Size) -> Sprite:
-    strip = _legend(legend, size, named=False)
-    if top.height + strip.height > size[1]:
-        return framed(top, size)
-    return column([framed(top, (size[0], size[1] - strip.height)), strip])
+def _low_entry(page: EntryView, texts: list[str], size: Size) -> list[Sprite]:
+    """The number stays at the right, and the title and the note's lines take turns beside it."""
+    legend = _legend(page.legend, size, named=False)
+    top = size[0], size[1] - legend.height
+    number = _number(page.value, (size[0] // 3, min(top[1], HEADING.height)))
+    room = size[0] - number.width - 3
+    lines = [SMALL.text(line) for text in texts for line in SMALL.wrap(text, room)]
+    pairs = (column(lines[start : start + 2], align=START) for start in range(0, len(lines), 2))
+    return [column([framed(apart(pair, number, size[0]), top), legend]) for pair in pairs]
 
 
 def _number(digits: str, size: Size) -> Sprite:
@@ -266,10 +273,11 @@ def _pairing(page: PairingCode, size: Size) -> Sprite:
     font = COMPACT if COMPACT.width(page.address) <= room[0] or roomy else TINY
     parts = page.address if font.width(page.address) <= room[0] else page.address.replace(":", " :")
     address = [font.text(line) for line in font.wrap(parts, room[0])]
-    fonts = (HEADING, MEDIUM, BODY, SMALL, COMPACT)[0 if roomy else 2 :]
-    code = one_line(f"{page.code[:3]} {page.code[3:]}", fonts, room[0])
+    fonts = (HEADING, MEDIUM, BODY, SMALL, COMPACT, TINY)[0 if roomy else 2 :]
+    code = one_line(page.code if page.wifi else f"{page.code[:3]} {page.code[3:]}", fonts, room[0])
+    how, then = ("scan, or join", "password") if page.wifi else ("scan, or open", "and type")
     words = [*address, code]
     if roomy:
-        words = [TINY.text("scan, or open"), *address, blank(0, 2), TINY.text("and type"), code]
+        words = [TINY.text(how), *address, blank(0, 3), TINY.text(then), blank(0, 1), code]
     text = framed(column(words), room)
     return row([qr, text], gap=2) if width > height else column([qr, text])

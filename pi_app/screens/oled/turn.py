@@ -35,9 +35,9 @@ from pi_app.screens.sprites import (
     apart,
     blank,
     column,
+    drawn,
     first_fit,
     framed,
-    gauge,
     row,
     solid,
     text_row,
@@ -65,9 +65,10 @@ def turn_screen(view: View, turn: TurnView, size: Size, footer: Sprite, time: Fr
     prompts = _prompts(view, turn, most, time)
     top = _headline(turn, names, (width, _NUMBER_ROWS))
     below = framed(dice_row(turn.dice, 13), (width, _DICE_ROWS), START, END) if turn.dice else None
-    lines = [_prompt(prompts[0], names, width, () if view.bar else _asides(turn))]
+    lines = [_prompt(prompts[0], names, width, _asides(turn))]
     lines += [_prompt(prompt, names, width) for prompt in prompts[1:]]
-    body = column([top, below or blank(1, 4), *lines])
+    margin = blank(1, min(5, room - sum(line.height for line in lines)))
+    body = column([top, below or margin, *lines])
     return column([framed(body, (width, height - footer.height), y=START), footer])
 
 
@@ -189,8 +190,14 @@ def _asides(turn: TurnView) -> list[Sprite]:
         return [SMALL.text(f"{rolls} left"), SMALL.text(rolls)]
     if not turn.begun or turn.points >= turn.goal:
         return []
-    gauges = (gauge(turn.points / turn.goal, (width, 9)) for width in (62, 40))
-    return [framed(one, (one.width, BODY.height), y=START) for one in gauges]
+    return [_progress(turn.points / turn.goal, width) for width in (67, 62, 40)]
+
+
+def _progress(fraction: float, width: int) -> Sprite:
+    """Draw a bar that grows along a dotted track."""
+    done = int(width * fraction)
+    track = drawn(("..#" * width)[-width:][done:])
+    return framed(row([solid(done, 7), track]), (width, BODY.height), y=0.25)
 
 
 def _prompts(view: View, turn: TurnView, most: int, time: FrameTime) -> tuple[Prompt, ...]:
@@ -208,11 +215,13 @@ def _prompt(prompt: Prompt, names: Names, width: int, asides: Sequence[Sprite] =
     if prompt.urgent:
         return text_row(_prompt_words(prompt, names, width - 2), size, lit=True)
     words = _prompt_words(prompt, names, width)
+    if prompt.is_tip:
+        return framed(words, (width, words.height + 1), START, END)
     if prompt.kind is PromptKind.MAY_HOLD:
         words = text_row(words, (min(width, words.width + 4), _LINE_ROWS), lit=True)
     elif prompt.kind in (PromptKind.TO_OPEN, PromptKind.TO_HOLD) and len(str(prompt.value)) == 1:
         words = row([blank(BODY.width("0"), 1), words], gap=1)  # The words hold still.
-    aside = first_fit(asides, (width - words.width - 4, _LINE_ROWS))
+    aside = first_fit(asides, (width - words.width - 3, _LINE_ROWS))
     return framed(apart(words, aside or _NOTHING, width, END), size, y=END)
 
 
