@@ -8,7 +8,7 @@ from pi_app.box.menus.widgets import close
 from pi_app.box.requests import Amend, Answer, MayEndTurn, NextGame, Paying, Rename, Request
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
-from pi_app.gamelog import commands
+from pi_app.gamelog import commands, past
 from pi_app.rules.actions import Action, Fix, Give, Hold, Next, TurnAction, Undo
 from pi_app.rules.refusal import Refused
 
@@ -48,6 +48,11 @@ def _grant(box: BoxState, request: Request) -> BoxState:
             return box.with_saved(commands.respell(box.saved, player, name))
         case Paying(keeps_tab):
             return box.with_saved(commands.prefer(box.saved, keeps_tab=keeps_tab))
+        case past.CorrectGame(log) if box.saved.is_showing(log):
+            corrections = past.checked_corrections(box.saved, request)
+            return play.act(box, *corrections) if corrections else _grant(box, Undo())
+        case past.CorrectGame() | past.StrikeGame() | past.MergePlayers():
+            return box.with_saved(past.apply_edit(box.saved, request)[0])
         case tuple():
             _check_none_is_ralphs(box, request)
             return play.act(box, *request)

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from pi_app.gamelog.past import PastEdit
 from pi_app.rules.actions import Action, Undo
 from pi_app.rules.house import HouseRules
 
@@ -40,7 +41,7 @@ class Paying(Struct, frozen=True):
 
 
 # Several actions are logged as one press, or not at all.
-Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename | Paying
+Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename | Paying | PastEdit
 
 
 class Answer(Struct, frozen=True):

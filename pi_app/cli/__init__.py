@@ -23,6 +23,9 @@ _COMMANDS = {
     "doctor": "doctor",
     "odds": "odds",
     "history": "history",
+    "correct": "past:correct",
+    "strike": "past:strike",
+    "merge": "past:merge",
     "backup": "backup",
     "restore": "restore",
 }
@@ -37,7 +40,8 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             ctx.fail(f"no command is called {cmd_name}{nearest(cmd_name, _COMMANDS)}")
         try:
-            command: click.Command = import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
+            module, _, name = _COMMANDS[cmd_name].partition(":")
+            command: click.Command = vars(import_module(f"{__name__}.{module}"))[name or "command"]
         except ModuleNotFoundError as error:
             if error.name not in _POSIX_MODULES:
                 raise

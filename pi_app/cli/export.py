@@ -14,5 +14,6 @@ from pi_app.rules.sheet import write_sheet
 def command(game: int | None, config_file: Path | None, state_dir: Path | None) -> None:
     """Print the latest game, or a chosen one, as a sheet."""
     with reporting():
-        play = load_log(box_state(state_dir, box_config(config_file)), game)
-    click.echo(f"# dicebox game {play.id}\n{write_sheet(play.record)}", nl=False)
+        log = load_log(box_state(state_dir, box_config(config_file)), game)
+    struck = ", struck from the records" if log.struck else ""
+    click.echo(f"# dicebox game {log.id}{struck}\n{write_sheet(log.record)}", nl=False)

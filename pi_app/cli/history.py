@@ -6,10 +6,10 @@ import click
 
 from pi_app.cli.options import box_config, box_state, config_option, reporting, state_dir_option
 from pi_app.history.coin import Coin
-from pi_app.history.formats import records_csv
+from pi_app.history.formats import merges_json, records_csv
 from pi_app.history.nights import GameResult, Night
 from pi_app.history.records import Career
-from pi_app.journal.queries import history_csv, history_json, load_history, load_results
+from pi_app.journal.queries import history_csv, history_json, load_history, load_names, load_results
 from pi_app.rules.columns import columns
 from pi_app.rules.refusal import count
 
@@ -53,7 +53,7 @@ def _report(folder: Path, coin: Coin, only_records: bool, everything: bool) -> I
         return
     if not only_records:
         nights = list(enumerate(history.nights, 1))[0 if everything else -_NIGHTS_SHOWN :]
-        listed = {n: night.games[0 if everything else -_GAMES_SHOWN :] for n, night in nights}
+        listed = {n: night.all_games[0 if everything else -_GAMES_SHOWN :] for n, night in nights}
         results = load_results(folder, (game for games in listed.values() for game in games))
         if earlier := len(history.nights) - len(nights):
             yield f"--all lists {count(earlier, 'earlier night')}.\n"
@@ -61,6 +61,9 @@ def _report(folder: Path, coin: Coin, only_records: bool, everything: bool) -> I
             games = [results[game] for game in listed[number] if game in results]
             yield from _night(number, night, games, coin)
     yield from _records(history.careers, coin)
+    saved = load_names(folder)
+    for merge in merges_json(saved):
+        yield f"  {merge['name']} is merged into {saved.names[merge['into']]}."
 
 
 def _night(number: int, night: Night, games: list[GameResult], coin: Coin) -> Iterator[str]:
@@ -68,12 +71,12 @@ def _night(number: int, night: Night, games: list[GameResult], coin: Coin) -> It
     if night.began is not None:
         when = time.strftime("%A %Y-%m-%d", time.localtime(night.began))
     yield f"Night {number}, {when}: {count(len(night.games), 'game')}"
-    if earlier := len(night.games) - len(games):
+    if earlier := len(night.all_games) - len(games):
         yield f"  --all lists {count(earlier, 'earlier game')}."
     for result in games:
         ranked = sorted(result.seats, key=lambda seat: (not seat.won, seat.left, -seat.score))
         scores = (f"{s.name} {s.score}{' (won)' * s.won}{' (left)' * s.left}" for s in ranked)
-        yield f"  Game {result.game}: {', '.join(scores)}"
+        yield f"  Game {result.game}: {', '.join(scores)}{'; struck' * result.struck}"
     yield ""
     yield from columns([(f"  {n}", f"{net:+}", coin.amount(net)) for n, net in night.ledger.nets])
     for payment in night.ledger.payments:

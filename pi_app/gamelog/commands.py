@@ -92,8 +92,8 @@ def line_up(saved: SavedState) -> list[str]:
     """Return who would play if a game began now."""
     if saved.preferences.players or saved.game is None:
         return list(saved.preferences.players)
-    log = saved.log
-    return [saved.names[log.players[log.game.players[seat].name]] for seat in log.game.seated]
+    names = list(saved.todays_names(saved.log).values())
+    return [names[seat] for seat in saved.game.seated]
 
 
 def stand_in(taken: Sequence[str]) -> str:
@@ -110,8 +110,9 @@ def rename(saved: SavedState, seat: int, name: str, *, same_person: bool) -> Sav
     others = [log.players[other.name] for other in log.game.players if other.name != was]
     if log.game.seat_of(name) not in (None, seat) or known in others:
         raise Refused(f"{name} is already in this game")
-    if same_person and known in (None, player):
-        saved = saved.write(Named(player, name))
+    person = saved.player_called(saved.todays_names(log)[was]) or player  # It may have been merged.
+    if same_person and known in (None, person):
+        saved = saved.write(Named(person, name))
     else:
         saved, player = _enrol(saved, name)
     return saved.write(Seated(log.id, name, player, was))
@@ -126,8 +127,8 @@ def respell(saved: SavedState, player: int, name: str) -> SavedState:
     was = saved.names[player]
     planned = tuple(name if other == was else other for other in saved.preferences.players)
     saved = prefer(saved, players=planned)
-    for seat, seated in enumerate(saved.game.players if saved.game else ()):
-        if saved.log.players[seated.name] == player:
+    for seat, seated in enumerate(saved.todays_names(saved.log).values() if saved.game else ()):
+        if seated == was:
             return rename(saved, seat, name, same_person=True)
     return saved.write(Named(player, name))
 

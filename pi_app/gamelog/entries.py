@@ -48,6 +48,13 @@ class Named(Struct, frozen=True):
     name: str
 
 
+class Merged(Struct, frozen=True):
+    """This player is the same person as another, or with no other, is their own again."""
+
+    player: int
+    into: int | None = None
+
+
 class OnTable(Struct, frozen=True):
     """The game on show, and the one to which undo returns from before its first action."""
 
@@ -148,6 +155,24 @@ class Finished(Struct, frozen=True):
     feats: tuple[Feats, ...]  # These are in seat order.
 
 
+class Corrected(Struct, frozen=True):
+    """A correction to a game that has left the table. The line `undo` takes back the latest."""
+
+    game: int
+    line: str
+
+
+class Rescored(Finished, frozen=True):
+    """The summary after such a correction. Unlike `Finished`, its time is not the game's."""
+
+
+class Struck(Struct, frozen=True):
+    """The game is left out of the records, or is put back."""
+
+    game: int
+    struck: bool = True
+
+
 class Abandoned(Struct, frozen=True):
     """A game that was replaced part-way through."""
 
@@ -168,9 +193,20 @@ class Withdrawn(Struct, frozen=True):
 
 Outcome = Finished | Abandoned | Reopened | Withdrawn
 GameEntry = (
-    Acted | TookBack | PutBack | Seated | Amended | Thrown | Waiting | Confirmed | Seeded | Outcome
+    Acted
+    | TookBack
+    | PutBack
+    | Seated
+    | Amended
+    | Thrown
+    | Waiting
+    | Confirmed
+    | Seeded
+    | Outcome
+    | Corrected
+    | Struck
 )
-Entry = Preferences | Configured | Named | OnTable | Started | GameEntry
+Entry = Preferences | Configured | Named | Merged | OnTable | Started | GameEntry
 
 
 class Row(Struct, frozen=True):

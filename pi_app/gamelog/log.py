@@ -8,7 +8,8 @@ is remembered until the next undo, in case a stuck button made it.
 A throw that waits for the turn to end is not an action, and so is kept beside the chain.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from pi_app.gamelog.entries import (
     Acted,
     Amended,
     Confirmed,
+    Corrected,
     Feats,
     Finished,
     GameEntry,
@@ -25,17 +27,32 @@ from pi_app.gamelog.entries import (
     Seated,
     Seeded,
     Started,
+    Struck,
     Thrown,
     TookBack,
     Waiting,
 )
-from pi_app.rules.actions import Action, Give, Join, Leave, Roll, Score, Seats, Undo, Up
+from pi_app.rules.actions import (
+    Action,
+    Close,
+    Correction,
+    Give,
+    Join,
+    Leave,
+    Roll,
+    Score,
+    Seats,
+    Undo,
+    Up,
+)
 from pi_app.rules.game import Game
 from pi_app.rules.names import name_key
 from pi_app.rules.notation import read_action
 from pi_app.rules.record import Record, SheetTurn
 from pi_app.rules.refusal import Refused
 from pi_app.rules.state import state_of
+
+_A = TypeVar("_A", bound=Action | Undo)
 
 
 class Press(Struct, frozen=True, eq=False):
@@ -67,6 +84,7 @@ class GameLog(Struct, frozen=True):
     press: Press
     taken_back: Press | None = None
     closed: bool = False  # It is written down as finished or given up.
+    struck: bool = False  # It is left out of the records.
     seed: int | None = None
     waiting: Waiting | None = None
     waiting_press: int = 0
@@ -90,6 +108,10 @@ class GameLog(Struct, frozen=True):
         return self.press.before is None
 
     @property
+    def ends_in_correction(self) -> bool:
+        return any(isinstance(action, Correction) for action in self.press.actions)
+
+    @property
     def unsure(self) -> bool:
         """Say whether the roll on show is one that the tower doubts."""
         return self.press.unsure and bool(self.game.turn.roll)
@@ -106,13 +128,17 @@ class GameLog(Struct, frozen=True):
             case PutBack():
                 return replace(self, press=self.taken_back or self.press, taken_back=None)
             case Seated(name=name, player=player, was=was):
-                press = _renamed(self.press, was, name) if was else self.press
+                press = _renamed(self.press, {was: name}) if was else self.press
                 players = self.players | {name: player}
                 return replace(self, players=players, press=press, taken_back=None)
             case Thrown() | Waiting() | Confirmed():
                 return self._after_tower(entry, number)
             case Amended():
                 return replace(self, amendments=self.amendments | {number: entry})
+            case Corrected(line=line):
+                return self._corrected(read_action(line), number)
+            case Struck(struck=struck):
+                return replace(self, struck=struck)
             case Seeded(seed=seed):
                 return replace(self, seed=seed)
             case _:
@@ -159,6 +185,18 @@ class GameLog(Struct, frozen=True):
 
         return Finished(self.id, state_of(self.game), tuple(map(feats, range(len(players)))))
 
+    def renamed(self, names: Mapping[str, str]) -> "GameLog":
+        """Return the game with a new name for each of its players, all changed at once."""
+        if all(was == name for was, name in names.items()):
+            return self
+        players = {name: self.players[was] for was, name in names.items()}
+        return replace(self, players=players, press=_renamed(self.press, names), taken_back=None)
+
+    def _corrected(self, action: Action | Undo, number: int) -> "GameLog":
+        if isinstance(action, Undo):
+            return self.after(TookBack(self.id), number)
+        return (self if self.game.closed else self._acted(Close(), number))._acted(action, number)
+
     def _acted(self, action: Action | Undo, number: int) -> "GameLog":
         press, was = self.press, self.game
         if press.number != number:
@@ -182,23 +220,25 @@ class GameLog(Struct, frozen=True):
         return replace(self, press=replace(press, thrown=entry, unsure=unsure))
 
 
-def _renamed(latest: Press, was: str, name: str) -> Press:
-    """Actions name their players, so the game is played through again under the new name."""
+def with_names(action: _A, names: Mapping[str, str]) -> _A:
+    """Return the action with any of these names replaced."""
+    by_key = {name_key(was): name for was, name in names.items()}
+    if isinstance(action, Score | Join | Leave | Give | Up):
+        return replace(action, name=by_key.get(name_key(action.name), action.name))
+    if isinstance(action, Seats):
+        return replace(action, names=tuple(by_key.get(name_key(n), n) for n in action.names))
+    return action
 
-    def now(old: str) -> str:
-        return name if name_key(old) == name_key(was) else old
 
+def _renamed(latest: Press, names: Mapping[str, str]) -> Press:
+    """Actions name their players, so the game is played through again under the new names."""
     first, *later = reversed(list(latest.backwards()))
     opening = first.record.game
-    names = [now(player.name) for player in opening.players]
-    rebuilt = replace(first, record=Record.begin(names, opening.rules))
+    seated = [names.get(player.name, player.name) for player in opening.players]
+    rebuilt = replace(first, record=Record.begin(seated, opening.rules))
     for press in later:
         rebuilt = replace(press, record=rebuilt.record, actions=(), before=rebuilt)
         for action in press.actions:
-            if isinstance(action, Score | Join | Leave | Give | Up):
-                action = replace(action, name=now(action.name))
-            elif isinstance(action, Seats):
-                action = Seats(tuple(map(now, action.names)))
-            rebuilt = rebuilt.then(action)
+            rebuilt = rebuilt.then(with_names(action, names))
         rebuilt = replace(rebuilt, unsure=press.unsure)
     return rebuilt

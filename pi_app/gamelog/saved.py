@@ -4,6 +4,8 @@
 hands the draft over to be stored. At start-up the stored rows go through the same `after`.
 """
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,14 +14,17 @@ from pi_app.gamelog.entries import (
     Configured,
     Entry,
     Finished,
+    Merged,
     Named,
     OnTable,
     Preferences,
     PutBack,
     Reopened,
+    Rescored,
     Row,
     Seated,
     Started,
+    Struck,
     Thrown,
     TookBack,
     Waiting,
@@ -34,6 +39,8 @@ class SavedState(Struct, frozen=True):
     revision: int = 0  # This is the number of the latest row.
     latest_game: int = 0
     names: dict[int, str] = {}  # Everyone who has ever played is here, by permanent id.
+    merges: dict[int, int] = {}  # Each of these players is the same person as another.
+    past_edited: int = 0  # This changes whenever a game is struck or rescored, or a name merged.
     preferences: Preferences = Preferences()
     configured: Configured = Configured()
     on_table: OnTable | None = None
@@ -57,6 +64,32 @@ class SavedState(Struct, frozen=True):
         """Say whether the line-up can change without anybody losing an ante."""
         return self.game is None or self.game.over or self.log.untouched
 
+    @property
+    def players(self) -> dict[int, str]:
+        """Return the names of everyone who has not been merged into another player."""
+        return {player: name for player, name in self.names.items() if player not in self.merges}
+
+    def is_showing(self, log: GameLog) -> bool:
+        return self.on_table is not None and self.on_table.showing == log.id
+
+    def merged_into(self, player: int) -> int:
+        for _ in self.merges:  # No chain of merges is longer than this.
+            player = self.merges.get(player, player)
+        return player
+
+    def identities(self, seated: Sequence[int]) -> list[int]:
+        """Return who one game's players are today. Two who shared it stay apart in it."""
+        today = list(map(self.merged_into, seated))
+        return [
+            new if today.count(new) == 1 else old for old, new in zip(seated, today, strict=True)
+        ]
+
+    def todays_names(self, log: GameLog) -> dict[str, str]:
+        """Return today's name for each name in a game, in seat order."""
+        names = [player.name for player in log.game.players]
+        players = self.identities([log.players[name] for name in names])
+        return {name: self.names[player] for name, player in zip(names, players, strict=True)}
+
     def player_called(self, name: str) -> int | None:
         key = name_key(name)
         return next(
@@ -71,6 +104,14 @@ class SavedState(Struct, frozen=True):
                 return replace(self, configured=entry)
             case Named(player, name):
                 return replace(self, names=self.names | {player: name})
+            case Merged(player, into):
+                merges = {old: new for old, new in self.merges.items() if old != player}
+                merges |= {player: into} if into else {}
+                return replace(self, merges=merges, past_edited=row.revision)
+            case Struck(game) | Rescored(game):
+                # The game may have left memory long ago.
+                logs = {n: log.after(entry, row.press) for n, log in self.logs.items() if n == game}
+                return replace(self, logs=self.logs | logs, past_edited=row.revision)
             case OnTable(showing, behind):
                 logs = {game: self.logs[game] for game in (showing, behind) if game}
                 return replace(self, on_table=entry, logs=logs, mark=max(self.mark, row.revision))

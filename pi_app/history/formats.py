@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from pi_app.gamelog.saved import SavedState
 from pi_app.history.ledger import Ledger
 from pi_app.history.nights import GameResult, Night
 from pi_app.history.records import Career
@@ -32,11 +33,18 @@ def ledger_json(ledger: Ledger) -> dict[str, Any]:
 
 def night_json(number: int, night: Night) -> dict[str, Any]:
     about = {"night": number, "began": night.began, "imported": night.imported}
-    return about | {"games": night.games} | ledger_json(night.ledger)
+    return about | {"games": night.games, "struck": night.struck} | ledger_json(night.ledger)
 
 
 def career_json(career: Career) -> dict[str, Any]:
     return asdict(career) | {"bust_rate": career.bust_rate}
+
+
+def merges_json(saved: SavedState) -> list[dict[str, Any]]:
+    return [
+        {"player": player, "name": saved.names[player], "into": saved.merged_into(player)}
+        for player in saved.merges
+    ]
 
 
 def game_rows(result: GameResult, date: Callable[[float], str]) -> str:

@@ -40,6 +40,7 @@ class Timestamp(Struct, frozen=True):
 
 
 class PlayerResult(Struct, frozen=True):
+    player: int  # This is their id after any merging.
     name: str  # This is the name as it is spelt today.
     score: int
     quarters: int
@@ -54,6 +55,7 @@ class GameResult(Struct, frozen=True):
     began: Timestamp  # This is the time of its first action.
     ended: Timestamp  # This is when it first ended: a later correction does not move it.
     imported: bool = False
+    struck: bool = False  # It still holds its night together, but counts for nothing.
 
     @property
     def played(self) -> float | None:
@@ -70,6 +72,11 @@ class Night(Struct, frozen=True):
     began: float | None  # This is in seconds since 1970, if the box knew the time.
     ended: Timestamp
     imported: bool
+    struck: tuple[int, ...] = ()  # These games are not among `games`.
+
+    @property
+    def all_games(self) -> list[int]:
+        return sorted(self.games + self.struck)
 
     def is_over(self, now: Timestamp) -> bool:
         """Return False when the box cannot tell, since somebody may still have to pay."""
@@ -109,12 +116,13 @@ class _NightSums:
     def __init__(self, latest: GameResult) -> None:
         self.earliest = self._latest = latest
         self._games: list[int] = []
+        self._struck: list[int] = []
         self._nets = Counter[str]()
 
     def add(self, result: GameResult) -> None:
         self.earliest = result
-        self._games.append(result.game)
-        for seat in result.seats:
+        (self._struck if result.struck else self._games).append(result.game)
+        for seat in () if result.struck else result.seats:
             self._nets[seat.name] += seat.quarters
 
     def close(self) -> Night:
@@ -124,4 +132,5 @@ class _NightSums:
             began=self.earliest.played,
             ended=self._latest.ended,
             imported=self._latest.imported,
+            struck=tuple(reversed(self._struck)),
         )

@@ -50,13 +50,12 @@ class History(Struct, frozen=True):
 
         def counted() -> Iterator[GameResult]:
             for result in newest_first:
-                for seat in result.seats:
-                    player = seat.feats.player
-                    if player not in careers:
-                        careers[player] = Career(player, seat.name)
-                    careers[player].add(seat)
+                for seat in () if result.struck else result.seats:
+                    if seat.player not in careers:
+                        careers[seat.player] = Career(seat.player, seat.name)
+                    careers[seat.player].add(seat)
                 yield result
 
-        in_order = sorted(nights(counted()), key=lambda night: night.games[-1])
+        in_order = sorted(nights(counted()), key=lambda night: night.all_games[-1])
         ranked = sorted(careers.values(), key=lambda c: (-c.wins, -c.quarters, c.name.casefold()))
         return cls(tuple(in_order), tuple(ranked))

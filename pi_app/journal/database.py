@@ -80,6 +80,17 @@ def set_up(database: sqlite3.Connection) -> None:
     database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} COMMIT")
 
 
+def migrate(database: sqlite3.Connection) -> None:
+    """Bring format 1 up to date. Its rows keep their meaning, so only the number changes.
+
+    The number is then copied into the file's header at once. An older release looks there before
+    it repairs a journal, and would otherwise take the new kinds of row for damage.
+    """
+    if database.execute("PRAGMA user_version").fetchone()[0] < VERSION:
+        database.execute(f"PRAGMA user_version = {VERSION}")
+        database.execute("PRAGMA wal_checkpoint(FULL)")
+
+
 def in_memory() -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     set_up(database)
@@ -103,6 +114,10 @@ def rows_after(database: sqlite3.Connection, revision: int) -> Iterator[StoredRo
 
 def rows_of_game(database: sqlite3.Connection, game: int) -> Iterator[StoredRow]:
     return select(database, "WHERE game = ? ORDER BY revision", game)
+
+
+def rows_of_names(database: sqlite3.Connection) -> Iterator[StoredRow]:
+    return select(database, "WHERE kind IN ('named', 'merged') ORDER BY revision")
 
 
 def last_row(database: sqlite3.Connection, where: str = "1", *values: object) -> StoredRow | None:
@@ -137,7 +152,7 @@ def saved_in(database: sqlite3.Connection) -> SavedState:
     preferences, configured, on_table = (
         last_row(database, "kind = ?", kind) for kind in ("preferences", "configured", "on_table")
     )
-    rows = [*select(database, "WHERE kind = 'named' ORDER BY revision"), preferences, configured]
+    rows = [*rows_of_names(database), preferences, configured]
     if on_table and isinstance(table := on_table.row.entry, OnTable):
         for game in filter(None, (table.behind, table.showing)):
             rows += rows_of_game(database, game)

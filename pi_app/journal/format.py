@@ -10,7 +10,7 @@ from pi_app.rules.refusal import Refused
 
 FILE_NAME = "journal.sqlite3"
 WAL_NAME, SHM_NAME, COPY_NAME = f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", f"{FILE_NAME}-copy"
-VERSION = 1
+VERSION = 2
 
 # These names are spelt out so that renaming a class cannot change what is on disk. A new kind
 # needs a higher VERSION, or an older release would take its rows for damage.
@@ -33,6 +33,10 @@ _KINDS: dict[str, Any] = {
     "abandoned": entries.Abandoned,
     "reopened": entries.Reopened,
     "withdrawn": entries.Withdrawn,
+    "corrected": entries.Corrected,
+    "rescored": entries.Rescored,
+    "struck": entries.Struck,
+    "merged": entries.Merged,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import msgspec
 
-from pi_app.gamelog.entries import Feats, Named
+from pi_app.gamelog.entries import Feats, Struck
 from pi_app.gamelog.log import GameLog
 from pi_app.gamelog.saved import SavedState
 from pi_app.history import formats
@@ -23,7 +23,7 @@ from pi_app.history.ledger import Ledger
 from pi_app.history.nights import GameResult, PlayerResult, Timestamp, nights
 from pi_app.history.records import History
 from pi_app.journal import database as sql
-from pi_app.journal.format import FILE_NAME, Damaged, JournalError
+from pi_app.journal.format import FILE_NAME, Damaged, JournalError, StoredRow
 from pi_app.journal.recovery import is_unrelated, recover
 from pi_app.journal.second_copy import SecondCopy
 from pi_app.rules.state import State, state_of
@@ -93,8 +93,19 @@ def load_saved(folder: Path) -> SavedState:
     return read(folder, sql.saved_in)
 
 
+def load_names(folder: Path) -> SavedState:
+    """Return a state that holds only the players' names and their merges."""
+    return read(folder, _names)
+
+
 def load_log(folder: Path, game: int | None = None) -> GameLog:
-    """Return the game with this number, or the latest."""
+    """Return the game with this number, or the latest, under today's names."""
+    log = load_stored_log(folder, game)
+    return log.renamed(load_names(folder).todays_names(log))
+
+
+def load_stored_log(folder: Path, game: int | None = None) -> GameLog:
+    """Return a game under the names that it was stored with."""
 
     def query(database: sqlite3.Connection) -> GameLog:
         stored = database.execute(
@@ -143,7 +154,7 @@ def history_json(folder: Path) -> bytes:
     history, games = _history_with(folder, encoded)
     saved = load_saved(folder)
     if saved.game and not (saved.game.over or saved.log.untouched):
-        names = [saved.names[saved.log.players[player.name]] for player in saved.game.players]
+        names = list(saved.todays_names(saved.log).values())
         in_play = {"id": saved.log.id, "state": _respelt(state_of(saved.game), names)}
         games[saved.log.id] = msgspec.Raw(msgspec.json.encode(in_play))
     return msgspec.json.encode(
@@ -152,6 +163,7 @@ def history_json(folder: Path) -> bytes:
             "quarters": {career.name: career.quarters for career in history.careers},
             "nights": [formats.night_json(*night) for night in enumerate(history.nights, 1)],
             "records": list(map(formats.career_json, history.careers)),
+            "merged": formats.merges_json(saved),
         }
     )
 
@@ -172,7 +184,8 @@ def _history_with(
 
     def results(database: sqlite3.Connection) -> Iterator[GameResult]:
         for result, body in _finished(database):
-            written[result.game] = write(result, body)
+            if not result.struck:
+                written[result.game] = write(result, body)
             yield result
 
     return read(folder, lambda database: History.of(results(database))), written
@@ -187,32 +200,36 @@ def _finished(
 ) -> Iterator[tuple[GameResult, str]]:
     """Yield the games that are still finished, the newest first, each with its row's body."""
     names = _names(database)
-    reopened = dict(
-        database.execute(
-            "SELECT game, revision FROM entries WHERE kind = 'reopened' ORDER BY revision"
-        )
-    )
+    reopened, rescored, strikes = (_latest(database, k) for k in ("reopened", "rescored", "struck"))
+    struck = {game for game, row in strikes.items() if game and row.row.entry == Struck(game)}
     finishes = database.execute(_ALL) if only is None else database.execute(_SOME, [str(only)])
     seen: set[int] = set()
     later = None
     for game, group in groupby(finishes, itemgetter(0)):
         rows = list(group)
         (_, revision, body, *_), first = rows[0], rows[-1]
-        if game not in seen and revision > reopened.get(game, 0):
+        if game not in seen and not (game in reopened and reopened[game].revision > revision):
+            if game in rescored and rescored[game].revision > revision:
+                body = rescored[game].body
             ended, began = Timestamp(*first[3:7]), Timestamp(*first[7:])
             imported = began == ended  # Only an import writes a whole game in one instant.
             later = ended = ended.set_by(later) if later else ended
-            yield GameResult(game, _seats(_read_summary(body), names), began, ended, imported), body
+            seats = _seats(_read_summary(body), names)
+            yield GameResult(game, seats, began, ended, imported, game in struck), body
         seen.add(game)
 
 
-def _seats(summary: _Summary, names: dict[int, str]) -> tuple[PlayerResult, ...]:
-    won = summary.state.winners
+def _latest(database: sqlite3.Connection, kind: str) -> dict[int | None, StoredRow]:
+    """Return each game's latest row of one kind."""
+    return {row.game: row for row in sql.select(database, "WHERE kind = ? ORDER BY revision", kind)}
+
+
+def _seats(summary: _Summary, saved: SavedState) -> tuple[PlayerResult, ...]:
+    players, won = [feats.player for feats in summary.feats], summary.state.winners
+    players = saved.identities(players) if saved.merges else players
     return tuple(
-        PlayerResult(
-            names[feats.player], seat.score, seat.quarters, seat.name in won, seat.left, feats
-        )
-        for seat, feats in zip(summary.state.players, summary.feats, strict=True)
+        PlayerResult(id_, saved.names[id_], s.score, s.quarters, s.name in won, s.left, feats)
+        for id_, s, feats in zip(players, summary.state.players, summary.feats, strict=True)
     )
 
 
@@ -223,7 +240,5 @@ def _respelt(state: State, names: list[str]) -> State:
     return state | {"up": today.get(state["up"]), "winners": [today[w] for w in state["winners"]]}
 
 
-def _names(database: sqlite3.Connection) -> dict[int, str]:
-    rows = database.execute("SELECT body FROM entries WHERE kind = 'named' ORDER BY revision")
-    entries = (msgspec.json.decode(body, type=Named) for (body,) in rows)
-    return {named.player: named.name for named in entries}
+def _names(database: sqlite3.Connection) -> SavedState:
+    return sql.replay(sql.rows_of_names(database))

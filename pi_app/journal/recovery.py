@@ -23,7 +23,7 @@ from pi_app.journal.second_copy import SecondCopy
 # Start-up checks only the end of a larger database, so that years of games cannot slow it.
 QUICK_TO_READ = 1024**2
 
-_OUTCOMES = ("finished", "reopened", "abandoned", "withdrawn")
+_OUTCOMES = ("finished", "rescored", "struck", "reopened", "abandoned", "withdrawn")
 
 
 class CopyFault(Enum):

@@ -153,6 +153,7 @@ class Writer:
             database.execute(f"PRAGMA {pragma}")
         if not set_up:
             sql.set_up(database)
+        sql.migrate(database)
         hand_over(self.folder)
         return database
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,11 +15,12 @@ from pi_app.history.records import History
 from pi_app.journal import queries
 from pi_app.journal.backup import write_backup
 from pi_app.journal.format import JournalError
-from pi_app.journal.queries import load_log
 from pi_app.system.worker import Worker
 from pi_app.web.json_api import HttpError
 
 NIGHTS_A_PAGE, GAMES_A_PAGE = 10, 50
+
+_CHANGE_HISTORY = ("finished", "reopened", "rescored", "struck", "named", "merged")
 
 
 class Archive:
@@ -50,11 +52,14 @@ class Archive:
 
         def read() -> dict[str, Any]:
             summed = self._history()
+            merges = formats.merges_json(queries.load_names(self._folder))
             nights = list(enumerate(summed.nights, 1))[: before - 1 if before else None]
             return {
                 "nights": [self._night(*night) for night in reversed(nights[-NIGHTS_A_PAGE:])],
                 "records": [
-                    formats.career_json(career) | {"amount": self._coin.amount(career.quarters)}
+                    formats.career_json(career)
+                    | {"amount": self._coin.amount(career.quarters)}
+                    | {"merged": [merge for merge in merges if merge["into"] == career.player]}
                     for career in summed.careers
                 ],
             }
@@ -68,15 +73,21 @@ class Archive:
             nights = self._history().nights
             if not 1 <= night <= len(nights):
                 raise HttpError(404, f"there is no night {night}")
-            games = [game for game in nights[night - 1].games if not before or game < before]
+            games = [game for game in nights[night - 1].all_games if not before or game < before]
             results = queries.load_results(self._folder, games[-GAMES_A_PAGE:])
             return list(map(_game, results.values()))
 
         return await self._worker.run(read)
 
     async def game_log(self, game: int) -> GameLog:
+        return await self._load(queries.load_log, game)
+
+    async def stored_log(self, game: int) -> GameLog:
+        return await self._load(queries.load_stored_log, game)
+
+    async def _load(self, load: Callable[[Path, int], GameLog], game: int) -> GameLog:
         try:
-            return await self._worker.run(lambda: load_log(self._folder, game))
+            return await self._worker.run(lambda: load(self._folder, game))
         except JournalError:
             raise HttpError(404, f"there is no game {game} that can be read") from None
 
@@ -98,7 +109,7 @@ class Archive:
         return file
 
     def _edition(self) -> int:
-        return queries.last_revision(self._folder, "finished", "reopened", "named")
+        return queries.last_revision(self._folder, *_CHANGE_HISTORY)
 
     def _history(self) -> History:
         edition = self._edition()
@@ -107,7 +118,7 @@ class Archive:
         return self._summed[1]
 
     def _night(self, number: int, night: Night) -> dict[str, Any]:
-        counted = {"games": len(night.games)}
+        counted = {"games": len(night.games), "struck": len(night.struck)}
         return formats.night_json(number, night) | counted | self._ledger(night.ledger)
 
     def _ledger(self, ledger: Ledger) -> dict[str, Any]:
@@ -122,4 +133,4 @@ def _game(result: GameResult) -> dict[str, Any]:
         {"name": seat.name, "score": seat.score, "won": seat.won, "left": seat.left}
         for seat in result.seats
     ]
-    return {"id": result.game, "players": players}
+    return {"id": result.game, "players": players, "struck": result.struck}

@@ -114,7 +114,9 @@ class EventFeed:
         finish = saved.revision if saved.game and saved.game.over else None
         game = saved.on_table and saved.on_table.showing
         self._ensure_job(
-            "tonight", (game, finish, saved.names), lambda: self._publish_tonight(saved.revision)
+            "tonight",
+            (game, finish, saved.names, saved.past_edited),
+            lambda: self._publish_tonight(saved.revision),
         )
         if saved.game:
             story = Story.of(saved.log)

@@ -90,7 +90,7 @@ class PlayerColours:
 
 
 def setup_json(saved: SavedState, colours: PlayerColours) -> dict[str, Any]:
-    known = sorted(saved.names.items(), key=lambda player: player[1].casefold())
+    known = sorted(saved.players.items(), key=lambda player: player[1].casefold())
     return {
         "players": commands.next_line_up(saved),
         "rules": saved.preferences.next_rules,

@@ -109,20 +109,20 @@ class PostRoutes:
 
     async def _act(self, request: Request) -> Response:
         body = await read_body(request, _Action)
-        actions, before = _read_actions(body.action), self._daemon.snapshot.saved
+        actions, before = read_actions(body.action), self._daemon.snapshot.saved
         if body.preview:
             trial = _tried(before, actions)
-            return _outcome(before, changes=_sentences(before.log.record, trial))
+            return outcome(before, changes=_sentences(before.log.record, trial))
         if actions != (Undo(),):
             return await self._ask(request, _as_one_press(actions), body)
         await granted(self._daemon.request(Undo(), body.revision, client_of(request)))
         after = self._daemon.snapshot.saved
         same_game = before.log.id == after.log.id
         said = _sentences(before.log.record, after.log.record) if same_game else []
-        return _outcome(after, undone=undone_json(before.log, after.log), changes=said)
+        return outcome(after, undone=undone_json(before.log, after.log), changes=said)
 
     async def _advise(self, request: Request) -> Response:
-        actions = _read_actions((await read_body(request, _Trial)).action)
+        actions = read_actions((await read_body(request, _Trial)).action)
         game = _tried(self._daemon.snapshot.saved, actions).game
         if advice := await self._ralph.run(lambda: self._daemon.advice(game)):
             return json_response(advice)
@@ -161,14 +161,14 @@ class PostRoutes:
 
     async def _ask(self, request: Request, asked: requests.Request, body: _Change) -> Response:
         answer = await granted(self._daemon.request(asked, body.revision, client_of(request)))
-        return _outcome(self._daemon.snapshot.saved, revision=answer.revision)
+        return outcome(self._daemon.snapshot.saved, revision=answer.revision)
 
 
-def _outcome(saved: SavedState, **more: object) -> Response:
+def outcome(saved: SavedState, **more: object) -> Response:
     return json_response({"revision": saved.revision, "state": state_of(saved.game), **more})
 
 
-def _read_actions(text: str) -> tuple[Action | Undo, ...]:
+def read_actions(text: str) -> tuple[Action | Undo, ...]:
     """Read lines as a game sheet does, without their remarks."""
     lines = list(filter(None, (tidy(line.partition("#")[0]) for line in lines_of(text.encode()))))
     if not 1 <= len(lines) <= MOST_LINES:

@@ -20,6 +20,7 @@ from pi_app.web.feed import EventFeed
 from pi_app.web.get_routes import GetRoutes
 from pi_app.web.json_api import ERROR_HANDLERS
 from pi_app.web.pairing import PairedPhones
+from pi_app.web.past_routes import PastRoutes
 from pi_app.web.post_routes import PostRoutes
 from pi_app.web.remote_buttons import RemoteButtons
 from pi_app.web.server import HttpServer
@@ -43,6 +44,7 @@ class WebService:
         self._post_routes = PostRoutes(daemon, self._phones, self._buttons)
         files = StaticFiles(directory=_STATIC, html=True)
         routes = [
+            *PastRoutes(daemon, self._archive).routes(),
             *GetRoutes(daemon, config, self._phones, self._feed, self._archive).routes(),
             *self._post_routes.routes(),
             *(Route(f"/{name}", files) for name in ("", *(f.name for f in _STATIC.iterdir()))),

@@ -10,8 +10,11 @@ import pytest
 from click.testing import CliRunner
 
 from pi_app.cli import main
-from pi_app.journal.format import COPY_NAME, FILE_NAME, WAL_NAME
-from pi_app.journal.writer import Writer
+from pi_app.gamelog import commands
+from pi_app.journal.database import reading, select
+from pi_app.journal.format import COPY_NAME, FILE_NAME, VERSION, WAL_NAME
+from pi_app.journal.queries import load_log, load_stored_log
+from pi_app.journal.writer import Batch, Writer
 
 # Release 0.1 wrote these: a journal as a power cut left it, its backup, and what it printed.
 RELEASED = Path(__file__).with_name("release-0.1")
@@ -33,9 +36,57 @@ def released(tmp_path):
 
 
 def check_whole(folder):
-    assert json.loads(call(folder, "history", "--json")) == PRINTED["history"]
+    """Later releases add keys to the JSON, and give a sheet today's names."""
+    history = json.loads(call(folder, "history", "--json"))
+    assert within(history, PRINTED["history"]) == PRINTED["history"]
     for game, sheet in PRINTED["sheets"].items():
-        assert call(folder, "export", "--game", game) == sheet
+        assert call(folder, "export", "--game", game) == sheet.replace("East", "Éast")
+
+
+def within(value, shape):
+    """Return the value without the keys that the shape lacks, at any depth."""
+    if isinstance(shape, dict):
+        return {key: within(value[key], inner) for key, inner in shape.items()}
+    if isinstance(shape, list):
+        return [within(*pair) for pair in zip(value, shape, strict=True)]
+    return value
+
+
+def format_in_header(folder):
+    return int.from_bytes((folder / FILE_NAME).read_bytes()[60:64])
+
+
+def test_released_corrections_give_the_same_results_when_they_are_worked_out_again(released):
+    with reading(released) as database:
+        results = [row.row.entry for row in select(database, "WHERE kind = 'finished'")]
+        amended = {row.game for row in select(database, "WHERE kind = 'amended'")}
+    assert amended > {result.game for result in results} == {1, 2, 4}
+    for result in results:
+        again = load_stored_log(released, result.game).summary()
+        assert (within(again.state, result.state), again.feats) == (result.state, result.feats)
+    in_play = [(t.turn.banked, t.turn.corrected) for t in load_log(released).turns()]
+    assert in_play == [(45, False), (70, True), (100, False)]
+
+
+def test_the_first_write_makes_it_format_2_in_the_header_and_changes_no_row(released):
+    with reading(released) as database:
+        before = list(select(database, ""))
+    assert format_in_header(released) == 1
+    with Writer(released) as writer:
+        writer.append([Batch.now(commands.prefer(writer.load()[0], sound=False).commit()[1])])
+        with reading(released) as database:
+            assert list(select(database, ""))[:-1] == before
+        assert format_in_header(released) == VERSION == 2
+    check_whole(released)
+
+
+def test_a_released_game_can_be_corrected_and_keeps_its_own_corrections(released):
+    before = json.loads(call(released, "history", "--json"))
+    assert "North goes from 1020 to 670." in call(released, "correct", 1, "fix 7 600")
+    games = json.loads(call(released, "history", "--json"))["games"]
+    assert [player["score"] for player in games[0]["state"]["players"]] == [670, 220, 450]
+    call(released, "correct", 1, "undo")
+    assert json.loads(call(released, "history", "--json")) == before
 
 
 def test_a_released_journal_is_read_whole_and_gets_a_copy_that_can_replace_it(released):

@@ -50,7 +50,7 @@ def test_whatever_was_pressed_the_game_resumes_as_it_was(tmp_path, seed):
 
 def test_the_file_is_versioned_and_in_wal_mode(tmp_path):
     store(tmp_path, Seat().rows)
-    assert ask(tmp_path, "PRAGMA user_version") == (1,)
+    assert ask(tmp_path, "PRAGMA user_version") == (2,)
     assert ask(tmp_path, "PRAGMA journal_mode") == ("wal",)
 
 
@@ -78,7 +78,7 @@ def test_a_rematch_that_was_undone_is_not_the_latest_game(tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [("user_version = 2", "from a newer dicebox"), ("application_id = 7", "another program")],
+    [("user_version = 3", "from a newer dicebox"), ("application_id = 7", "another program")],
 )
 def test_a_journal_that_is_not_ours_to_read_is_refused_untouched(tmp_path, dicebox, change, words):
     folder = tmp_path / "state"

@@ -81,7 +81,7 @@ def names(box: BoxState) -> BoxState:
 def remembered(box: BoxState, present: Sequence[str]) -> list[str]:
     """Return the people who have played before and are not present, the newest first."""
     keys = {*map(name_key, present), name_key(RALPH)}
-    known = (name for name in reversed(box.saved.names.values()) if not _is_stand_in(name))
+    known = (name for name in reversed(box.saved.players.values()) if not _is_stand_in(name))
     return [name for name in known if name_key(name) not in keys][:_MOST_REMEMBERED]
 
 
