@@ -55,7 +55,7 @@ def board_json(snapshot: Snapshot, coin: Coin) -> dict[str, Any]:
     return {
         "revision": saved.revision,
         "state": state_of(saved.game),
-        "game": _game(saved.log, coin) if saved.game else None,
+        "game": _game(saved, coin) if saved.game else None,
         "turn": _turn(view.main) if isinstance(view.main, TurnView) else None,
         "notice": _notice(view.notice) if view.notice else None,
         "warnings": view.warnings,
@@ -94,14 +94,16 @@ def setup_json(saved: SavedState, colours: PlayerColours) -> dict[str, Any]:
     return {
         "players": commands.next_line_up(saved),
         "rules": saved.preferences.next_rules,
+        "keeps_tab": saved.preferences.keeps_tab,
         "known": [
             {"player": player, "name": name, "colour": colours.of(player)} for player, name in known
         ],
     }
 
 
-def _game(log: GameLog, coin: Coin) -> dict[str, Any]:
+def _game(saved: SavedState, coin: Coin) -> dict[str, Any]:
     """Return the facts from which the page makes its sentences."""
+    log = saved.log
     game, rules = log.game, log.game.rules
     prize = rules.ante * len(game.players)
     return {
@@ -130,6 +132,7 @@ def _game(log: GameLog, coin: Coin) -> dict[str, Any]:
         "feat": _feat(log.record),
         "ended": _ended(log.record, coin),
         "quarters": bool(rules.ante or rules.straight_pays),
+        "keeps_tab": saved.preferences.keeps_tab,
         "straight_wins": coin.amount(game.straight_wins) if game.straight_wins else None,
         "prize": coin.amount(prize) if prize else None,
         "pot": coin.amount(game.pot),

@@ -70,6 +70,10 @@ class _Rename(_Change):
     name: str
 
 
+class _Paying(_Change):
+    keeps_tab: bool
+
+
 class _Press(_Change):
     button: Button
     how: PressKind = "tap"
@@ -95,6 +99,7 @@ class PostRoutes:
             "amend": self._amend,
             "next-game": self._next_game,
             "rename": self._rename,
+            "paying": self._paying,
             "buttons": self._press,
             "knob": self._turn,
         }
@@ -148,6 +153,10 @@ class PostRoutes:
     async def _rename(self, request: Request) -> Response:
         body = await read_body(request, _Rename)
         return await self._ask(request, requests.Rename(body.player, checked_name(body.name)), body)
+
+    async def _paying(self, request: Request) -> Response:
+        body = await read_body(request, _Paying)
+        return await self._ask(request, requests.Paying(body.keeps_tab), body)
 
     async def _press(self, request: Request) -> Response:
         body = await read_body(request, _Press)

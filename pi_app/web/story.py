@@ -37,6 +37,8 @@ class Story(Struct, frozen=True):
             "left": [player.left for player in game.players],
             "target": game.rules.target,
             "straight_pays": game.rules.straight_pays,
+            "struck": log.struck,
+            "ends_in_correction": log.ends_in_correction,
             "turns": list(map(_turn, written)),
             "set": list(_totals_set(log.record, game.turns - len(written)))[::-1],
             "scores": [_reseated(names, then, [p.score for p in then.players]) for then in moments],

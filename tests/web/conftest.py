@@ -62,6 +62,12 @@ def screen(browser):
 
 
 @pytest.fixture(scope="module")
+def module_screen(browser):
+    with screens_of(browser) as maker:
+        yield maker
+
+
+@pytest.fixture(scope="module")
 def running_box(tmp_path_factory):
     with simulator(tmp_path_factory.mktemp("state")) as box:
         yield box
@@ -70,5 +76,6 @@ def running_box(tmp_path_factory):
 @pytest.fixture
 def table(running_box, screen):
     seated = Table(running_box, screen)
+    seated.api.change("actions", action="undo")  # So the last test's turn has not "just ended".
     seated.start()
     return seated

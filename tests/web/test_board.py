@@ -179,3 +179,30 @@ def test_save_for_later_brings_no_leaver_back(table, edit):
     expect(page.locator("#pot")).to_contain_text("The target is 500")
     order = ["East", "North", "West"] if edit == "the seats" else ["East", "West", "North"]
     assert list(table.totals) == order
+
+
+def test_between_games_the_line_up_changes_in_set_up_and_anyone_may_start(table):
+    page = table.open()
+    visit(page, "Turns")
+    tap(page, "Remove player")
+    expect(page).to_have_title("Set-up · dicebox")
+    page.get_by_label("Who starts?").select_option(label="South")
+    tap(page, "North")
+    tap(page, "Start game")
+    expect(page.locator("#turn h2")).to_have_text("South")
+    assert (list(table.totals), table.state["pot"]) == (["South", "East"], 2)
+
+
+def test_quarters_are_either_paid_or_owed(table):
+    table.play("add 1005; hold; next; next")
+    page = table.open()
+    tonight = page.locator("#board-tonight")
+    tonight.get_by_role("button", name="Coins change hands").click()
+    expect(tonight).to_contain_text("paid in coins")
+    expect(tonight).not_to_contain_text("pays")
+    expect(tonight.get_by_role("button")).to_have_count(0)
+    visit(page, "Set-up")
+    tap(page, "The box keeps the tab")
+    expect(tonight).to_contain_text(" pays ")
+    expect(page.locator("#turn")).to_contain_text("and gets the pot of $0.75 on the tab.")
+    table.api.change("paying", keeps_tab=False)

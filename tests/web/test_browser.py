@@ -67,9 +67,10 @@ def correct_and_finish(phone, television):
     bank(phone, 100)
     scores(television, 100, 65)
     visit(phone, "Turns")
-    tap(phone, f"Fix turn 1, {TRICKY}")
-    phone.get_by_label("Banked").fill("150")
-    tap(phone, "Fix")
+    tap(phone, f"Turn 1, {TRICKY}, held 65")
+    tap(phone, "The points were wrong")
+    phone.get_by_label("Points held").fill("150")
+    tap(phone, "Put it right")
     scores(television, 150, 100)
     tap(phone, "Undo")
     scores(television, 100, 65)
@@ -98,7 +99,7 @@ def look_back(phone):
     assert f'"{TRICKY}",215,1' in download.value.path().read_text()
     phone.locator("summary").click()
     phone.get_by_role("button", name="Game 1").click()
-    expect(phone.locator("dialog .log li")).to_have_count(4)
+    expect(phone.locator("#game button.cell")).to_have_count(4)
     phone.keyboard.press("Escape")
 
 

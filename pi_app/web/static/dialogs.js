@@ -5,7 +5,7 @@ import { connect, live, post } from "./live.js";
 import { fromClause } from "./sentences.js";
 
 const DOUBLE_TAP_MS = 500;
-const dialog = $("dialog");
+const dialog = $("#question");
 let fading;
 
 export function toast(text, kind = "") {
@@ -25,6 +25,8 @@ export function show(title, ...children) {
 
 export const dismiss = () => dialog.close();
 
+export const isOpen = (node) => dialog.open && dialog.contains(node);
+
 export const answers = (form) =>
   Object.assign({}, ...[...new FormData(form)].map(([key, value]) => ({ [key]: value })));
 
@@ -37,14 +39,22 @@ export function ask(title, verb, fields, submit) {
     event.preventDefault();
     yes.disabled = true;
     try {
-      await submit(answers(event.target));
+      await submit(answers(form));
       dismiss();
     } catch (error) {
       reason.textContent = fromClause(error.message);
+      yes.disabled = false;
+      form.dispatchEvent(new Event("refused"));
     }
-    yes.disabled = false;
   }
-  show(title, h("form", { onsubmit }, fields, reason, h("div", { class: "row end" }, no, yes)));
+  const form = h("form", { onsubmit }, fields, h("div", { class: "row end" }, no, yes), reason);
+  show(title, form);
+  const first = form.querySelector("input:not([type=hidden])");
+  if (first) {
+    first.focus();
+    first.select();
+  }
+  return { form, yes };
 }
 
 export const field = (label, control) => h("label", { class: "field" }, label, control);
@@ -70,7 +80,7 @@ export function askToPair() {
 
 // Wraps a handler that needs a paired phone, and shows any refusal.
 export const ifPaired = (handler) => async (event) => {
-  event.preventDefault();
+  if (event.type === "submit") event.preventDefault();
   if (!live.hello.paired) return askToPair();
   try {
     await handler(event);

@@ -1,15 +1,18 @@
 // Tonight's ledger, the players' records, and every night before.
 
-import { askToPair, showError, dismiss, show } from "./dialogs.js";
 import { drawScores } from "./charts.js";
+import { correctTurn, inHistory, propose } from "./corrections.js";
+import { askToPair, field, ifPaired, showError } from "./dialogs.js";
 import { $, count, fill, h, last, name, names, percent, replace } from "./dom.js";
 import { get, live, on } from "./live.js";
 import { unsigned } from "./sentences.js";
-import { log } from "./turns.js";
+import { payingChoice } from "./setup.js";
+import { drawSheet } from "./sheet.js";
 
 const DATE = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
 
-let edition, earliest;
+const openNights = new Set(); // These stay open when a correction reloads the history.
+let edition, earliest, openGame;
 
 const empty = (words) => h("p", { class: "empty" }, words);
 
@@ -29,21 +32,24 @@ function ledger({ nets, payments }) {
       " ",
       h("b", {}, amount),
     );
+  const { keeps_tab } = live.setup;
+  const line = (words) => h("li", {}, words);
+  let owed = [keeps_tab === null && line("If no coins have changed hands:"), payments.map(payment)];
+  if (keeps_tab === false) owed = line("This was all paid in coins, as you played.");
+  else if (!payments.length) owed = line("Nobody owes anything.");
   return h(
     "div",
     { class: "ledger" },
     h("ul", { "aria-label": "Nets" }, nets.map(net)),
-    h(
-      "ul",
-      { "aria-label": "Payments" },
-      payments.length ? payments.map(payment) : h("li", {}, "Nobody owes anything."),
-    ),
+    h("ul", { "aria-label": "Payments" }, owed),
   );
 }
 
 const tonightCard = (tonight) => [
   h("div", { class: "heading" }, h("h2", {}, "Tonight"), h("p", {}, count(tonight.games, "game"))),
   tonight.games ? ledger(tonight) : empty("Nobody owes anything until a game is finished."),
+  live.setup.keeps_tab === null &&
+    h("div", { class: "paying if-paired" }, "How do you pay?", payingChoice(live.setup)),
 ];
 
 function record(career) {
@@ -60,7 +66,31 @@ function record(career) {
     {},
     h("div", { class: "heading" }, h("h3", {}, name(career.name)), h("p", {}, wins, money(career))),
     h("dl", {}, Object.entries(figures).map(figure)),
+    h(
+      "div",
+      { class: "merging if-paired" },
+      quiet([name(career.name), " has another name"], () => merge(career)),
+      career.merged.map((other) =>
+        quiet([name(other.name), " is somebody else"], () => separate(other, career)),
+      ),
+    ),
   );
+}
+
+const quiet = (words, act) =>
+  h("button", { class: "quiet", onclick: ifPaired(act) }, h("span", {}, words));
+
+function merge(career) {
+  const others = live.setup.known.filter(({ player }) => player !== career.player);
+  const option = (other) => h("option", { value: other.player }, other.name);
+  const choice = field("Which name to keep?", h("select", { name: "into" }, others.map(option)));
+  const request = ({ into }) => ["merge", { player: career.player, into: Number(into) }];
+  propose([name(career.name), " has another name"], "Merge", choice, request);
+}
+
+function separate({ player, name: other }, career) {
+  const title = ["Separate ", name(other), " from ", name(career.name)];
+  propose(title, "Separate", null, () => ["merge", { player, into: null }]);
 }
 
 function night(about) {
@@ -78,42 +108,77 @@ function night(about) {
     const page = await get(`nights/${about.night}${before ? `?before=${before}` : ""}`);
     games.append(...page.games.map(game));
     before = page.games.length && last(page.games).id;
-    more.hidden = !before || games.children.length >= about.games;
+    more.hidden = !before || games.children.length >= about.games + about.struck;
   }
   const details = h(
     "details",
-    {},
+    { open: openNights.has(about.night) },
     h("summary", {}, h("b", {}, title), " ", h("span", {}, count(about.games, "game"))),
     ledger(about),
     games,
     more,
   );
   details.addEventListener("toggle", () => list().catch(showError), { once: true });
+  details.addEventListener("toggle", () => openNights[details.open ? "add" : "delete"](about.night));
   return details;
 }
 
-function game({ id, players }) {
+function game({ id, players, struck }) {
   const winners = players.filter((player) => player.won).map((player) => player.name);
   const ranked = [...players].sort((a, b) => b.score - a.score);
   const scores = ranked.map((player, i) => [i ? ", " : "", name(player.name), ` ${player.score}`]);
   const words = [
-    h("b", {}, `Game ${id}: `, names(winners, " and "), " won "),
+    h("b", {}, `Game ${id}`, struck ? " is struck out " : [": ", names(winners, " and "), " won "]),
     h("small", {}, scores),
   ];
   return h("li", {}, h("button", { onclick: () => replay(id).catch(showError) }, words));
 }
 
+// An earlier game opens in a dialog of its own, so that a question can lie over it.
 async function replay(id) {
   const story = await get(`games/${id}`);
-  const chart = h("div", { class: "chart" });
-  const sheet = h(
-    "a",
-    { class: "button", href: `api/games/${id}.txt`, download: true },
-    "Game sheet",
+  const dialog = openGame ? openGame.dialog : gameDialog();
+  openGame = { id, dialog };
+  const [chart, sheet] = [h("div", { class: "chart" }), h("div", { class: "sheet", tabindex: 0 })];
+  const past = inHistory(story);
+  const offer = (words, verb, request) => {
+    const onclick = ifPaired(() => propose(words, verb, null, () => request, past.isCurrent));
+    return h("button", { onclick }, words);
+  };
+  const strike = ["strike", { game: id, struck: !story.struck }];
+  replace(
+    dialog,
+    h(
+      "div",
+      { class: "heading" },
+      h("h2", { id: "game-title" }, `Game ${id}`, story.struck && " is struck out"),
+      h("button", { class: "quiet", onclick: () => dialog.close() }, "Close"),
+    ),
+    chart,
+    h("p", { class: "hint" }, "Tap a turn to put it right."),
+    sheet,
+    h(
+      "div",
+      { class: "row wrap end" },
+      story.ends_in_correction && offer("Undo the last correction", "Undo", past.request("undo")),
+      story.struck
+        ? offer("Put it back in the records", "Put it back", strike)
+        : offer("Strike it from the records", "Strike it", strike),
+      h("a", { class: "button", href: `api/games/${id}.txt`, download: true }, "Download"),
+    ),
   );
-  const close = h("button", { class: "primary", onclick: dismiss }, "Close");
-  show(`Game ${id}`, chart, h("div", { class: "row end" }, sheet, close), log(story));
+  if (!dialog.open) dialog.showModal();
   drawScores(chart, story);
+  drawSheet(sheet, story, ifPaired((number) => correctTurn(past, number)));
+}
+
+function gameDialog() {
+  const dialog = h("dialog", { id: "game", "aria-labelledby": "game-title" });
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    openGame = null;
+  });
+  return document.body.appendChild(dialog);
 }
 
 async function load(before) {
@@ -126,15 +191,16 @@ async function load(before) {
   $("#earlier").hidden = !(earliest > 1);
 }
 
-on("tonight tab", ({ tonight, tab }) => {
+on("tonight tab setup", ({ tonight, tab, setup }) => {
   if (tonight) {
     fill($("#tonight"), tonightCard(tonight));
     fill($("#board-tonight"), tonightCard(tonight));
     $("#board-tonight").hidden = !tonight.games;
     $("#board").classList.toggle("long-ledger", tonight.nets.length > 6);
   }
-  if (tab !== "history" || !tonight || edition === tonight.edition) return;
-  edition = tonight.edition;
+  if (tab !== "history" || !tonight || edition === `${tonight.edition} ${setup.keeps_tab}`) return;
+  edition = `${tonight.edition} ${setup.keeps_tab}`;
+  if (openGame) replay(openGame.id).catch(showError);
   load().catch((error) => {
     edition = null;
     showError(error);

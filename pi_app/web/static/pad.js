@@ -42,15 +42,17 @@ function keeping() {
   return began || !chosen.length ? live.entry : [`keep ${chosen.join(" ")}`];
 }
 
+function tooLate() {
+  clear();
+  const news = plain(lastTurn(live.board));
+  toast(`That was not logged, since the game had moved on. ${news}`.trim(), "refusal");
+}
+
 async function send(lines) {
   const recent = performance.now() - latest.at < DOUBLE_TAP_MS;
   const repeated = !began && recent && latest.line === last(lines);
   if (busy || repeated || !lines.length) return;
-  if (isStale()) {
-    clear();
-    const news = live.board.game ? plain(lastTurn(live.board)) : "";
-    return toast(`Your entry was not logged, since the game had moved on. ${news}`, "refusal");
-  }
+  if (isStale()) return tooLate();
   busy = points.readOnly = true;
   try {
     await act(lines.join("\n"));
@@ -58,8 +60,8 @@ async function send(lines) {
     clear();
   } catch (error) {
     if (!error.status) throw new Error("the box did not answer, so look before you try again");
-    if (error.status === 409) clear();
-    else if (points.value) points.select(); // The next digits then replace the refused ones.
+    if (error.status === 409) return tooLate();
+    if (points.value) points.select(); // The next digits then replace the refused ones.
     throw new Error(`that was not logged: ${error.message}`);
   } finally {
     busy = points.readOnly = false;

@@ -50,7 +50,8 @@ export function lastTurn({ state, game }) {
     turn.took_lead && "takes the lead",
     turn.began_final && "starts the final round",
   ].filter(Boolean);
-  const lost = [turn.lost > 0 && `loses ${turn.lost}`, turn.refund && `gives back ${turn.refund}`];
+  const refund = turn.refund && (game.keeps_tab ? `has ${turn.refund} taken off the tab` : `gives back ${turn.refund}`);
+  const lost = [turn.lost > 0 && `loses ${turn.lost}`, refund];
   return [
     turn.banked
       ? s`${player} ${listed([`banks ${turn.banked}`, ...feats])}.`
@@ -71,10 +72,11 @@ export function whoIsUp({ state, game }) {
 function result({ state, game }) {
   const winners = listed(state.winners.map((player) => ({ player })));
   const score = state.players[game.ranking[0]].score;
+  const pot = `the pot of ${game.prize}${game.keeps_tab ? " on the tab" : ""}`;
   if (state.winners.length > 1)
-    return [s`${winners} tie with ${score}${game.prize && `, and share the pot of ${game.prize}`}.`];
+    return [s`${winners} tie with ${score}${game.prize && `, and share ${pot}`}.`];
   return [
-    s`${winners} wins with ${score}${game.prize && `, and takes the pot of ${game.prize}`}.`,
+    s`${winners} wins with ${score}${game.prize && `, and ${game.keeps_tab ? "gets" : "takes"} ${pot}`}.`,
     gloat(game, game.ranking[0]),
   ];
 }
@@ -102,7 +104,8 @@ export function feat({ state, game }) {
   const player = who(state.players[game.up]);
   if (!game.feat || game.lost) return null;
   if (game.feat === "hot_dice") return s`${player} has hot dice.`;
-  const pay = game.straight_wins && `, and collects ${game.straight_wins}`;
+  const gain = game.keeps_tab ? `gets ${game.straight_wins} on the tab` : `collects ${game.straight_wins}`;
+  const pay = game.straight_wins && `, and ${gain}`;
   return s`${player} has a straight${pay}.`;
 }
 
@@ -132,6 +135,20 @@ export function call(before, board) {
   if (sheet(state) !== sheet(before.state)) return [s`The score sheet has changed.`, ...standing];
   const scored = state.turn && before.state.turn && state.turn.points > before.state.turn.points;
   return scored && feat(board) ? [feat(board), gloat(game, game.up)] : [];
+}
+
+// Says what an undo took back.
+export function undone({ what, player, points }) {
+  const whose = [{ player }, "’s"];
+  return {
+    hold: s`${whose} hold of ${points} was undone.`,
+    bust: s`${whose} bust was undone.`,
+    throw: s`${whose} throw was undone.`,
+    points: points > 0 ? s`${whose} last ${points} points were undone.` : s`That was undone.`,
+    entry: s`The last die or throw on the box was undone.`,
+    change: s`The last change to the score sheet was undone.`,
+    game: s`The new game was undone, and the last one is back.`,
+  }[what];
 }
 
 export const chance = (share, { exact }) => `${exact ? "" : "about "}${percent(share)}`;

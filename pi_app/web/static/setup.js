@@ -67,6 +67,8 @@ function drawPeople() {
   };
   const people = live.setup.known.map((it) => it.name).filter((player) => player !== ralph);
   fill($("#people"), [...people, ralph].map(chip));
+  const starter = (player, seat) => h("option", { value: seat }, player || `Seat ${seat + 1}`);
+  replace($("#starter"), typed().map(starter));
   $("#add-seat").disabled = typed().length >= seats.max;
 }
 
@@ -159,7 +161,18 @@ function mergedSeats({ players, known }) {
   ];
 }
 
+export function payingChoice({ keeps_tab }) {
+  const choice = (words, tab) => {
+    const onclick = ifPaired(() => change("paying", { keeps_tab: tab }));
+    const state = { "aria-pressed": String(keeps_tab === tab), "data-key": `tab-${tab}` };
+    return h("button", { type: "button", onclick, ...state }, words);
+  };
+  const choices = [choice("Coins change hands", false), choice("The box keeps the tab", true)];
+  return h("div", { class: "row wrap" }, choices);
+}
+
 function follow({ setup }) {
+  fill($("#paying"), payingChoice(setup));
   const seats = seatsEdited ? mergedSeats(setup) : setup.players;
   [offered, knownBefore] = [setup.players, setup.known];
   if (!seats.length || String(seats) !== String(typed())) drawSeats(seats);
@@ -186,6 +199,10 @@ $("#seats").addEventListener("keydown", ({ key, target }) => {
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 $("#add-seat").addEventListener("click", addSeat);
+// The same people keep the same neighbours, whoever starts.
+$("#starter").addEventListener("change", ({ target: { value } }) =>
+  edit([...typed().slice(value), ...typed().slice(0, value)]),
+);
 $("#shuffle").addEventListener("click", () => edit(shuffled(typed())));
 $("#start").addEventListener(
   "click",

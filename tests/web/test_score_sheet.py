@@ -1,0 +1,107 @@
+"""The score sheet and its corrections, in Chromium on the real daemon."""
+
+from playwright.sync_api import expect
+
+from pi_app.rules.sheet import read_sheet
+from tests.web.browser import needs_chromium, tap, visit
+
+pytestmark = needs_chromium
+
+
+def correct(page, table, taps, fields, change):
+    """The change must be on show while the game is still as it was."""
+    revision = table.api.revision
+    for words in taps:
+        page.get_by_role("button", name=words).last.click()
+    for label, value in fields.items():
+        control = page.locator("#question").get_by_label(label)
+        (control.select_option if label.endswith("?") else control.fill)(str(value))
+    expect(page.locator(".changes")).to_contain_text(change)
+    assert table.api.revision == revision
+    page.locator("#question .primary").click()
+    expect(page.locator("#question")).to_be_hidden()
+
+
+def all_agree(page, table, totals, within="#turns"):
+    """The sheet's columns, its foot, the chart's last points and the exported game."""
+    expect(page.locator(f"{within} tfoot td")).to_have_text(list(map(str, totals.values())))
+    expect(page.locator(f"{within} th bdi")).to_have_text(list(totals))
+    game = page.locator(f"{within} table").get_attribute("aria-label").split()[-1]
+    story = table.api.get(f"/api/games/{game}").json
+    exported = read_sheet(table.api.get(f"/api/games/{game}.txt").data).game
+    assert {player.name: player.score for player in exported.players} == totals
+    assert story["scores"][-1] == list(totals.values())
+    columns = page.locator(f"{within} tbody tr").evaluate_all(
+        """rows => rows.map((row) => [...row.cells].map(
+            (cell) => parseInt(cell.querySelector("b")?.textContent) || 0))"""
+    )
+    assert list(map(sum, zip(*columns, strict=True))) == list(totals.values())
+
+
+def test_each_slip_is_put_right_in_its_own_words(table):
+    table.play("keep 1 1 1; keep 5; hold; add 80; hold; add 150; hold; add 40; hold")
+    page = table.open()
+    visit(page, "Turns")
+    first = page.get_by_role("button", name="Turn 1, North, held 105")
+    expect(first.locator(".die")).to_have_count(4)
+    expect(page.locator("#sheet")).not_to_contain_text("add")
+
+    correct(page, table, ["Turn 1,", "It was a bust"], {}, "North's 40 in turn 4 is struck out")
+    expect(page.locator("#sheet s")).to_have_text("+40")
+    all_agree(page, table, {"North": 0, "East": 80, "South": 150})
+    correct(page, table, ["Turn 1,", "It was not a bust"], {"Points": 70}, "from 0 to 110")
+    correct(page, table, ["Turn 3,", "It had a straight"], {}, "South gets 2 quarters.")
+    correct(page, table, ["Turn 2,", "We forgot a bust"], {}, "South is up.")
+    all_agree(page, table, {"North": 220, "East": 0, "South": 80})
+    correct(page, table, ["Turn 2,", "never happened"], {}, "East is up.")
+    correct(page, table, ["Turn 4,", "somebody else"], {"was it?": "East"}, "from 80 to 120")
+    other = "Something is wrong"
+    correct(page, table, [other, "the last hold"], {"Points": 45}, "from 120 to 165")
+    correct(page, table, [other, "has the dice"], {"has them?": "North"}, "North is up.")
+    correct(page, table, [other, "another order", "Move South up"], {}, "North, South, East.")
+    all_agree(page, table, {"North": 70, "South": 150, "East": 165})
+    visit(page, "Board")
+    chart = "Scores by turn. Now: North 70, South 150, East 165"
+    expect(page.locator("#scores svg")).to_have_attribute("aria-label", chart)
+
+
+def test_a_fix_that_the_rules_refuse_cannot_be_made(table):
+    table.play("add 70; hold")
+    page = table.open()
+    visit(page, "Turns")
+    tap(page, "Turn 1, North, held 70")
+    tap(page, "The points were wrong")
+    page.keyboard.type("20")
+    expect(page.locator(".changes")).to_have_text("North needed 65 to open.")
+    expect(page.get_by_role("button", name="Put it right")).to_be_disabled()
+
+
+def test_an_earlier_game_is_corrected_and_struck_and_two_names_are_merged(table):
+    for players in ("Red,Blue,Green", "Rde,Blue,Green"):
+        table.start(players)
+        table.play("add 1005; hold; add 900; hold; next")
+    table.start()
+    game = table.api.get("/api/board").json["game"]["id"] - 2
+    page = table.open()
+    visit(page, "History")
+    page.locator("summary").click()
+    page.get_by_role("button", name=f"Game {game}: Red won").click()
+    fix = ["Turn 2,", "The points were wrong"]
+    correct(page, table, fix, {"Points": 1100}, "Blue wins.")
+    all_agree(page, table, {"Red": 1005, "Blue": 1100, "Green": 0}, "#game")
+    expect(page.locator("#nights")).to_contain_text(f"Game {game}: Blue won")
+    correct(page, table, ["Undo the last correction"], {}, "Red wins.")
+    all_agree(page, table, {"Red": 1005, "Blue": 900, "Green": 0}, "#game")
+
+    records = page.locator("#records h3")
+    correct(page, table, ["Strike it from"], {}, f"{game}")
+    expect(page.locator("#game h2")).to_have_text(f"Game {game} is struck out")
+    expect(records.filter(has_text="Red")).to_have_count(0)
+    correct(page, table, ["Put it back in"], {}, f"{game}")
+    tap(page, "Close")
+
+    correct(page, table, ["Rde has another name"], {"to keep?": "Red"}, "Red")
+    expect(page.locator("#records li", has_text="2 wins in 2 games")).to_contain_text("Red")
+    expect(records.filter(has_text="Rde")).to_have_count(0)
+    correct(page, table, ["Rde is somebody else"], {}, "Rde")
+    expect(records.filter(has_text="Rde")).to_have_count(1)
