@@ -20,6 +20,7 @@ class Edge(Struct, frozen=True):
     button: Button
     down: bool
     client: str = ""  # This names the phone that pressed it, if one did.
+    lasted: int = 0  # By the kernel's clock, the pin had been the other way for this many ms.
 
 
 class Turned(Struct, frozen=True):

@@ -49,7 +49,10 @@ def step(box: BoxState, event: Input | None, now: int) -> Step:
 
 def _take(box: BoxState, event: Input) -> BoxState:
     match event:
-        case events.Edge(button, down, client):
+        case events.Edge(button, down, client, lasted):
+            # A busy Pi may report both edges of a tap at once, which must not pass for noise.
+            gestures = box.gestures.backdated(button, box.now - lasted)
+            box = _run_timers(replace(box, gestures=gestures), box.now)
             guards = box.guards.pressed_by(button, client) if down else box.guards
             return replace(box, gestures=box.gestures.edge(button, down, box.now), guards=guards)
         case events.Turned(clicks):

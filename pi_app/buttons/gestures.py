@@ -80,6 +80,11 @@ class Gestures(Struct, frozen=True):
         same = self.switches.get(button, _Switch()).pin_down == down
         return self if same else self._switched(button, pin_down=down, changed=now)
 
+    def backdated(self, button: Button, changed: int) -> "Gestures":
+        """Note that a pin's last edge was earlier than it was reported."""
+        switch = self.switches.get(button)
+        return self._switched(button, changed=min(changed, switch.changed)) if switch else self
+
     def stuck_from_start(self, button: Button, now: int) -> "Gestures":
         return self.edge(button, True, now)._with(HeldButton(button, now, spent=True, stuck=True))
 

@@ -6,9 +6,17 @@ from pi_app.buttons.button import Button
 from pi_app.config.settings import Config
 
 
+class _TimelessFactory(MockFactory):  # type: ignore[misc]
+    """The simulator has its own clock, so the real time between two edges means nothing."""
+
+    @staticmethod
+    def ticks_diff(later: float, earlier: float) -> float:
+        return 0
+
+
 class MockPins:
     def __init__(self, config: Config) -> None:
-        self.factory = MockFactory(pin_class=MockPWMPin)
+        self.factory = _TimelessFactory(pin_class=MockPWMPin)
         self.factory.reset()  # Every mock factory shares one set of pins.
         self.buttons = {button: self.factory.pin(pin) for button, pin in config.button_pins.items()}
         self.lamps = {button: self.factory.pin(pin) for button, pin in config.lamp_pins.items()}

@@ -41,8 +41,7 @@ class Controls:
                     # gpiozero's Button would keep a thread polling for long presses.
                     device = DigitalInputDevice(pin, pull_up=True, pin_factory=pins)
                 self._buttons[button] = stack.enter_context(device)
-                device.when_activated = _guarded(post, Edge(button, down=True))
-                device.when_deactivated = _guarded(post, Edge(button, down=False))
+                self._follow_button(button, device, pins)
             if knob := config.knob:
                 wires = []
                 for pin in (knob.a, knob.b):
@@ -54,6 +53,20 @@ class Controls:
 
     def down(self) -> list[Button]:
         return [button for button, device in self._buttons.items() if device.is_active]
+
+    def _follow_button(self, button: Button, device: Any, pins: PinFactory) -> None:
+        start, previous = pins.ticks(), 0.0
+
+        def changed(down: bool) -> None:
+            nonlocal previous
+            # gpiozero counts these times from the kernel's stamp on the edge.
+            ago = device.active_time or device.inactive_time or 0
+            at = pins.ticks_diff(pins.ticks(), start) - ago
+            lasted, previous = at - previous, at
+            self._post(Edge(button, down, lasted=int(1000 * lasted)))
+
+        device.when_activated = _guarded(changed, True)
+        device.when_deactivated = _guarded(changed, False)
 
     def _follow_knob(self, wires: list[Any], clicks_per_cycle: int) -> None:
         decoder = _KnobDecoder([wire.is_active for wire in wires], clicks_per_cycle)

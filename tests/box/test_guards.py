@@ -75,6 +75,12 @@ def test_one_button_straight_after_another_is_not_two_together():
     assert Seat(READY).down("keep").wait(80).up("keep").tap("hold").scores["North"] == 75
 
 
+@pytest.mark.parametrize(("lasted", "logged"), [(9, []), (80, ["add 5"]), (700, ["add 25"])])
+def test_a_press_whose_edges_arrive_together_goes_by_the_kernels_clock(lasted, logged):
+    seat = Seat().wait(1000).down("keep").send(Edge(Button.KEEP, False, lasted=lasted))
+    assert seat.wait(100).logged == logged
+
+
 def test_a_late_loop_does_not_turn_a_tap_into_a_long_press():
     table = step(Seat().state, Edge(Button.KEEP, True), 1000).state
     table = step(table, Edge(Button.KEEP, False), 1080).state

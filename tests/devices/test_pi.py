@@ -4,6 +4,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from gpiozero.pins.mock import MockFactory
 from PIL import Image
 
 from pi_app.buttons.button import Button
@@ -155,3 +156,15 @@ def test_the_knob_counts_each_click_once_through_bounce(clicks_per_cycle, edges,
         (pin.drive_low if pin.state else pin.drive_high)()
     controls.close()
     assert [event.clicks for event in events] == turned
+
+
+def test_an_edge_says_how_long_the_pin_had_been_the_other_way(monkeypatch):
+    pins, edges = MockFactory(), []
+    pins.reset()
+    controls = Controls(Config(), pins, edges.append)
+    pin, now = pins.pin(Config().buttons.keep), pins.ticks()
+    monkeypatch.setattr(pins, "ticks", lambda: now + 1)  # Both edges are heard late, and together.
+    pin.when_changed(now + 0.25, 0)
+    pin.when_changed(now + 0.3305, 1)
+    controls.close()
+    assert ([edge.down for edge in edges], edges[1].lasted) == ([True, False], 80)
