@@ -85,7 +85,7 @@ def _warnings(box: BoxState) -> tuple[str, ...]:
     )
     if box.tower.hello and not box.tower_ready:
         warnings.append("tower blind" if box.now < box.tower.silent_at else "no tower")
-    return (*warnings, *(trouble.warning for trouble in box.troubles))
+    return (*warnings, *(trouble.warning for trouble in box.troubles if trouble.warning))
 
 
 def _light(box: BoxState) -> float:

@@ -11,6 +11,8 @@ from pi_app.rules.scoring import Faces, is_part, keeps
 
 
 class TurnEntry(Struct, frozen=True):
+    """The dice that are typed or marked for the next keep, and are not logged yet."""
+
     typed: Faces = ()  # These are the face keys pressed since the last keep.
     marked: Faces = ()  # KEEP has stepped to this keep of the roll on show.
 

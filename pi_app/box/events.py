@@ -94,7 +94,7 @@ class HotspotSwitched(Struct, frozen=True):
     failure: str = ""
 
 
-PageEvent = PairingCode | Ledger | Reminder | Trouble | SelfTest  # Each opens a menu page.
+MenuEvent = PairingCode | Ledger | Reminder | Trouble | SelfTest  # Each opens a menu page.
 Input = (
     Edge
     | Turned
@@ -106,7 +106,7 @@ Input = (
     | Requested
     | PageServed
     | HotspotSwitched
-    | PageEvent
+    | MenuEvent
 )
 
 
@@ -127,6 +127,8 @@ class Sound(StrEnum):
 
 
 class Answered(Struct, frozen=True):
+    """Deliver this answer to the request that has this ticket."""
+
     ticket: int
     answer: Answer
 

@@ -40,7 +40,6 @@ _IN_SPELLING: dict[Button, Transition] = {
     button: partial(spelling.pick, third=third)
     for third, button in enumerate((Button.KEEP, Button.HOLD, Button.NEXT))
 }
-_ENDING_A_TURN = (Button.HOLD, Button.KNOB, Button.NEXT)
 
 
 class _Binding(Struct, frozen=True):
@@ -98,7 +97,7 @@ def _pressed(box: BoxState, held: HeldButton) -> BoxState:
     ignored = (
         box.now >= box.blanks_at
         or (button is Button.KEEP and held.since < box.guards.keep_from)
-        or (doubled and button in _ENDING_A_TURN and not box.menu)
+        or (doubled and button.ends_turn and not box.menu)
     )
     if ignored or button.face:
         box = replace(box.woken(), gestures=box.gestures.spend(button))

@@ -32,7 +32,7 @@ class Timing(Struct, frozen=True):
 
 
 class Panel(Struct, frozen=True):
-    """All that is fixed for as long as the daemon runs."""
+    """The fitted controls, their timing, the coin and the start-up seed."""
 
     timing: Timing = Timing()
     face_keys: bool = False

@@ -75,10 +75,14 @@ def act(box: BoxState, *actions: Action | Undo) -> BoxState:
         check_not_ralphs_turn(box.game)
     waiting = box.waiting if isinstance(actions[-1], Hold | Next) else None
     box = act_with_news(box, *actions)
-    return hand_on(box, waiting).forgive(Button.HOLD, Button.KNOB) if waiting else box
+    return (
+        log_waiting_throw(box, waiting).ignore_next_tap(Button.HOLD, Button.KNOB)
+        if waiting
+        else box
+    )
 
 
-def hand_on(box: BoxState, waiting: Waiting) -> BoxState:
+def log_waiting_throw(box: BoxState, waiting: Waiting) -> BoxState:
     """Log a throw that has waited as the first roll of the player who is now up."""
     if box.game.over or box.game.ralph_is_up:
         return box
@@ -122,7 +126,7 @@ def _correct(box: BoxState, actions: Sequence[Action | Undo]) -> BoxState:
 
 
 def announce_roll(box: BoxState, sure: bool = True) -> BoxState:
-    """Cheer or groan as the tower's or Ralph's dice fall, and not later when they are kept."""
+    """Announce the tower's or Ralph's roll when it lands, and not later when it is kept."""
     game = box.game
     if not sure:
         return box.sound(Sound.UNSURE)
@@ -160,7 +164,7 @@ def long_keep(box: BoxState) -> BoxState:
 
 def tap_hold(box: BoxState) -> BoxState:
     check_playable(box)
-    return act(box, *keeping(box), Hold()).forgive(Button.NEXT)
+    return act(box, *keeping(box), Hold()).ignore_next_tap(Button.NEXT)
 
 
 def tap_next(box: BoxState) -> BoxState:

@@ -1,6 +1,6 @@
 """Ralph at the table: when the box asks for his advice, and how he plays his own turns.
 
-The sums are done in another process. The box asks only what somebody is going to see, and nothing
+The odds are computed in another process. The box asks only what somebody is going to see, and nothing
 waits for the answer, which comes back as an `Advised` input.
 """
 
@@ -68,7 +68,7 @@ def make_move(box: BoxState) -> BoxState:
     kept = apply(game, keep[0]) if keep else game
     if (move := _move(kept, advice)) != "roll":
         box = play.act_with_news(box, *keep, Hold() if move == "hold" else Next())
-        return play.commit(box).forgive(Button.NEXT)
+        return play.commit(box).ignore_next_tap(Button.NEXT)
     box = _seeded(box)
     roll = Roll(_dice(box.saved.log, kept.turn.dice or DICE))
     return play.commit(play.announce_roll(play.act_quietly(box, *keep, roll)))
@@ -101,7 +101,7 @@ def _move(game: Game, advice: Advice | None) -> Decision:
 
 
 def _seeded(box: BoxState) -> BoxState:
-    """The seed goes by the game before, so a rematch that is undone and made again has the same."""
+    """Seed his dice from the game before, so that undoing and repeating a rematch changes none."""
     saved = box.saved
     if saved.log.seed is not None:
         return box

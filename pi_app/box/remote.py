@@ -31,7 +31,9 @@ def take_request(box: BoxState, asked: Requested) -> BoxState:
     except Refused as refusal:
         return box.cause(Answered(asked.ticket, Answer(box.saved.revision, str(refusal))))
     if ends_turn:
-        after = replace(after, guards=after.guards.ended_by(asked.client)).forgive(Button.NEXT)
+        after = replace(after, guards=after.guards.ended_by(asked.client)).ignore_next_tap(
+            Button.NEXT
+        )
     undone = after.notice.lines[0] if isinstance(request, Undo) and after.notice else ""
     return after.cause(Answered(asked.ticket, Answer(after.saved.revision, said=str(undone))))
 
@@ -41,7 +43,8 @@ def _grant(box: BoxState, request: Request) -> BoxState:
         case Undo():
             return play.undo(box.entering(box.entry.typing(())))
         case Amend():
-            return play.act(box, *_as_corrections(box, request))
+            corrections = _as_corrections(box, request)
+            return play.act(box, *corrections) if corrections else box
         case NextGame():
             return _plan(box, request)
         case Rename(player, name):

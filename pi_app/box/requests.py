@@ -35,7 +35,7 @@ class MayEndTurn(Struct, frozen=True):
 
 
 class Paying(Struct, frozen=True):
-    """The box keeps the tab, or else coins change hands as people play."""
+    """Choose whether the box keeps a tab, or players pay in coins as they go."""
 
     keeps_tab: bool
 
@@ -45,6 +45,8 @@ Request = Action | tuple[Action, ...] | Undo | Amend | NextGame | Rename | Payin
 
 
 class Answer(Struct, frozen=True):
+    """The box's reply to a phone's request."""
+
     revision: int  # This is the revision afterwards.
     refusal: str | None = None
     stale: bool = False  # The game had moved on, or somebody else had just ended the turn.

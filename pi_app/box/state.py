@@ -1,6 +1,6 @@
 """All that the box knows at one moment: `BoxState`, and the small values that it is made of.
 
-Each small value has its own transitions, and callers change it only through them.
+Each small value carries the transitions that change it.
 """
 
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from pi_app.buttons.button import Button
 from pi_app.buttons.gestures import Gestures
 from pi_app.gamelog.entries import Waiting
 from pi_app.gamelog.saved import SavedState
+from pi_app.history.nights import BREAK_S
 from pi_app.odds.advice import Advice
 from pi_app.rules.game import Game
 from pi_app.rules.scoring import Faces
@@ -25,7 +26,6 @@ from pi_app.view.model import Line, News, Notice, PageView, PairingCode
 Transition = Callable[["BoxState"], "BoxState"]
 
 _SAVE_WAIT_MS = 1000
-_BETWEEN_NIGHTS_MS = 4 * 60 * 60 * 1000
 _ONE_END_MS = 1000  # Two people who end a turn this close together meant the same turn.
 
 
@@ -38,7 +38,7 @@ class MenuPage(Protocol):
 
 
 class Saving(Struct, frozen=True):
-    """How far the disk is behind. A turn's end is shown once it is saved, or else is marked."""
+    """How far the disk is behind. A turn's end is shown once saved, or late with a warning."""
 
     failing: bool = False
     turn_end: int | None = None  # This is the revision of a turn's end that is not on disk yet.
@@ -70,9 +70,9 @@ class TurnEnd(Struct, frozen=True):
 
 
 class Guards(Struct, frozen=True):
-    """What keeps slips and stuck buttons from counting, and a turn from ending twice."""
+    """State for ignoring accidental presses, reversing stuck ones, and ending a turn only once."""
 
-    habits: dict[Button, int] = {}  # Until these times, a tap of each is taken for habit.
+    habits: dict[Button, int] = {}  # Until these times, one tap of each is ignored.
     keep_from: int = 0  # KEEP is ignored until this time.
     reversals: dict[Button, tuple[Transition, ...]] = {}  # These run if the button is stuck.
     turn_end: TurnEnd | None = None
@@ -118,7 +118,7 @@ class BoxState(Struct, frozen=True):
     """Times are milliseconds on a monotonic clock."""
 
     panel: Panel
-    saved: SavedState
+    saved: SavedState  # This includes rows that are not on disk yet, which `saving` follows.
     now: int
     touched: int  # This is when somebody last pressed or threw.
     gestures: Gestures
@@ -181,7 +181,7 @@ class BoxState(Struct, frozen=True):
         return self.tower.is_ready(self.now)
 
     def woken(self) -> "BoxState":
-        same_night = self.now - self.touched < _BETWEEN_NIGHTS_MS
+        same_night = self.now - self.touched < 1000 * BREAK_S
         return replace(self, touched=self.now, turns_tonight=self.turns_tonight * same_night)
 
     def entering(self, entry: TurnEntry) -> "BoxState":
@@ -190,8 +190,8 @@ class BoxState(Struct, frozen=True):
     def with_saved(self, saved: SavedState) -> "BoxState":
         return replace(self, saved=saved)
 
-    def forgive(self, *buttons: Button) -> "BoxState":
-        """Take the next tap of these buttons for habit, if it comes soon."""
+    def ignore_next_tap(self, *buttons: Button) -> "BoxState":
+        """Ignore the next tap of these buttons if it comes soon. People press NEXT after HOLD."""
         until = self.now + self.panel.timing.habit_ms
         return replace(self, guards=self.guards.with_habit(buttons, until))
 

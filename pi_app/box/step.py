@@ -1,4 +1,4 @@
-"""The one way through: a state, an input and the time give the next state and its effects."""
+"""The entry point: a state, an input and the time give the next state and its effects."""
 
 from collections.abc import Iterable, Iterator
 
@@ -21,6 +21,8 @@ from pi_app.view.model import PairingCode
 
 
 class Step(Struct, frozen=True):
+    """What `step` returns."""
+
     state: BoxState
     effects: tuple[Effect, ...]
     wake_at: int | None  # Call `step` again by this time, even if there is no input.
@@ -35,14 +37,14 @@ def initial_state(
         box = keymap.stuck(
             replace(box, gestures=box.gestures.stuck_from_start(button, now)), button
         )
-    return _settle(box if saved.game else main.set_up(box))
+    return _tell_tower_and_ralph(box if saved.game else main.set_up(box))
 
 
 def step(box: BoxState, event: Input | None, now: int) -> Step:
     """Timers that fell due before the input run before it, so a late call changes nothing."""
     box = _run_timers(box, now)
     if event:
-        box = _run_timers(_settle(_take(box, event)), now)
+        box = _run_timers(_tell_tower_and_ralph(_take(box, event)), now)
     wake_at = min((*(due for due, _ in _timers(box)), *_view_changes(box)), default=None)
     return Step(replace(box, effects=()), box.effects, wake_at)
 
@@ -77,7 +79,7 @@ def _take(box: BoxState, event: Input) -> BoxState:
             return _open_page(box, event)
 
 
-def _open_page(box: BoxState, event: events.PageEvent) -> BoxState:
+def _open_page(box: BoxState, event: events.MenuEvent) -> BoxState:
     match event:
         case PairingCode():
             return widgets.enter(box, widgets.StaticPage(event)) if box.menu else box
@@ -91,7 +93,7 @@ def _open_page(box: BoxState, event: events.PageEvent) -> BoxState:
             return self_test.begin(box)
 
 
-def _settle(box: BoxState) -> BoxState:
+def _tell_tower_and_ralph(box: BoxState) -> BoxState:
     """Tell the tower and Ralph of whatever has changed."""
     tower, mark = box.tower.tell(box.saved.mark, box.now)
     if mark:
@@ -107,7 +109,7 @@ def _run_timers(box: BoxState, now: int) -> BoxState:
         due, transition = timer
         if due > now:
             break
-        box = _settle(transition(replace(box, now=max(due, box.now))))
+        box = _tell_tower_and_ralph(transition(replace(box, now=max(due, box.now))))
     return box if now == box.now else replace(box, now=now)
 
 

@@ -43,22 +43,22 @@ def take_hello(box: BoxState, hello: Hello) -> BoxState:
 
 
 def take_throw(box: BoxState, throw: Throw) -> BoxState:
-    saved, name = box.saved, throw.id
-    if name is None:
+    saved, throw_id = box.saved, throw.id
+    if throw_id is None:
         return _log_throw(box.woken(), throw, saved.mark)
     logged = Throw((), id=saved.thrown.id, mark=saved.thrown.mark) if saved.thrown else None
     arrival = box.tower.classify(throw, saved.mark, logged)
     if arrival is Arrival.REPEAT:
-        return box if box.tower.unsaved else box.cause(Ack(name))
+        return box if box.tower.unsaved else box.cause(Ack(throw_id))
     box = box.woken()
     if arrival is Arrival.NEW:
         box = _log_throw(box, throw, saved.mark)
     elif arrival is Arrival.REREAD and saved.game:
-        box = _reread(box, throw, name)
-    if arrival is Arrival.MISSED or box.tower.has_skipped_to(name):
+        box = _reread(box, throw, throw_id)
+    if arrival is Arrival.MISSED or box.tower.has_skipped_to(throw_id):
         box = box.refuse("A throw was missed")
     unsaved = box.saved.revision != saved.revision and not box.saving.failing
-    tower, ack = box.tower.handled(name, box.saved.revision if unsaved else None)
+    tower, ack = box.tower.handled(throw_id, box.saved.revision if unsaved else None)
     return replace(box, tower=tower).cause(ack)
 
 
@@ -72,11 +72,11 @@ def passes_by_throw(game: Game) -> bool:
     return bool(game.following) and not is_ralph(game.players[game.following[0]].name)
 
 
-def _reread(box: BoxState, throw: Throw, name: ThrowId) -> BoxState:
+def _reread(box: BoxState, throw: Throw, throw_id: ThrowId) -> BoxState:
     log, entry, turn = box.saved.log, box.entry, box.game.turn
     press, before = log.press, box.entering(TurnEntry(marked=entry.marked))
-    waits = log.waiting is not None and name.same_throw(log.waiting.id)
-    if press.thrown and name.same_throw(press.thrown.id):
+    waits = log.waiting is not None and throw_id.same_throw(log.waiting.id)
+    if press.thrown and throw_id.same_throw(press.thrown.id):
         if turn.bust and len(throw.faces) < len(turn.roll) and not waits:
             return box  # Somebody is picking the dice up.
         by_hand = press.actions[: len(press.actions) - press.thrown.actions]
@@ -136,7 +136,7 @@ def _play_on(box: BoxState) -> BoxState:
     ended = play.act_quietly(box, Next() if why_not_hold(box.game) else Hold())
     said = ended.guards.turn_end.words if ended.guards.turn_end else ""
     chase = ["Final round"] if ended.game.phase is not game.phase else []
-    return play.hand_on(ended, waiting).say(said, *chase, "Undo if not")
+    return play.log_waiting_throw(ended, waiting).say(said, *chase, "Undo if not")
 
 
 def _land(box: BoxState, throw: Throw) -> BoxState:
@@ -186,7 +186,9 @@ def _for_next_player(box: BoxState, throw: Throw) -> BoxState:
     box = play.announce_roll(play.act_quietly(passed, Roll(throw.faces)), throw.sure)
     # The bust was announced when it fell, and the new dice matter more, unless coins must move.
     last, news = passed.game.last, news_of(game, passed.game, (), box.keeps_tab)
-    return (box.announce(news) if news and last and last.given_back else box).forgive(Button.NEXT)
+    return (box.announce(news) if news and last and last.given_back else box).ignore_next_tap(
+        Button.NEXT
+    )
 
 
 def _dice(number: int) -> str:

@@ -27,5 +27,9 @@ class Button(StrEnum):
         return self in (Button.KEEP, Button.HOLD, Button.NEXT, Button.KNOB)
 
     @property
+    def ends_turn(self) -> bool:
+        return self.big and self is not Button.KEEP
+
+    @property
     def label(self) -> str:
         return f"key {self}" if self.face else self.upper()

@@ -72,6 +72,8 @@ class _Switch(Struct, frozen=True):
 
 
 class Gestures(Struct, frozen=True):
+    """The debouncing and long-press state of every button."""
+
     timing: ButtonTiming
     switches: dict[Button, _Switch] = {}
     held: dict[Button, HeldButton] = {}

@@ -10,6 +10,8 @@ _DISPLAY_OFF, _CHARGE_PUMP_ON, _ALL_PIXELS_OFF = b"\xae", b"\x8d\x14", b"\xa4"
 
 
 class Driver(Struct, frozen=True):
+    """One supported display controller."""
+
     luma: str  # The class of luma's that sets the controller up, as module:name.
     family: str  # The command set, which chooses the encoder and the simulator's model.
     sizes: tuple[str, ...]  # The first is the default.

@@ -45,6 +45,8 @@ from pi_app.tower.messages import Ack, Mark
 
 
 class Ending(Enum):
+    """Why the daemon stopped."""
+
     STOPPED = auto()
     SHUT_DOWN = auto()  # Somebody chose it in the menu.
 

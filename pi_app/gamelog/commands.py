@@ -170,7 +170,7 @@ def _refreshed(saved: SavedState) -> SavedState:
 
 
 class Transcript(Struct, frozen=True):
-    """What an import needs of a record. It lacks the games in between, which take the memory."""
+    """A game's start, actions and end, without the states between that make a `Record` large."""
 
     opening: Game
     actions: list[Action]

@@ -34,7 +34,7 @@ class Preferences(Struct, frozen=True):
 
 
 class Configured(Struct, frozen=True):
-    """What the configuration file said when last read, so that an edit can be told from none."""
+    """The configuration file's rules and players when last read, kept so as to detect edits."""
 
     rules: HouseRules = HouseRules()
     players: tuple[str, ...] = ()
@@ -56,7 +56,7 @@ class Merged(Struct, frozen=True):
 
 
 class OnTable(Struct, frozen=True):
-    """The game on show, and the one to which undo returns from before its first action."""
+    """The current game's number, and that of the game before, to which undo can return."""
 
     showing: int
     behind: int | None = None

@@ -56,6 +56,8 @@ _A = TypeVar("_A", bound=Action | Undo)
 
 
 class Press(Struct, frozen=True, eq=False):
+    """One step of undo: all the actions that one press, throw or request logged."""
+
     number: int  # This is the revision of its first row.
     record: Record
     actions: tuple[Action | Undo, ...] = ()
@@ -83,7 +85,7 @@ class GameLog(Struct, frozen=True):
     players: dict[str, int]  # These are names and permanent ids.
     press: Press
     taken_back: Press | None = None
-    closed: bool = False  # It is written down as finished or given up.
+    has_outcome: bool = False  # It is written down as finished or given up.
     struck: bool = False  # It is left out of the records.
     seed: int | None = None
     waiting: Waiting | None = None
@@ -142,7 +144,7 @@ class GameLog(Struct, frozen=True):
             case Seeded(seed=seed):
                 return replace(self, seed=seed)
             case _:
-                return replace(self, closed=not isinstance(entry, Reopened))
+                return replace(self, has_outcome=not isinstance(entry, Reopened))
 
     def turns(self) -> Iterator[SheetTurn]:
         """Yield the finished turns, the latest first.

@@ -154,5 +154,5 @@ class SavedState(Struct, frozen=True):
         return [
             log.summary() if log.game.over else Reopened(log.id)
             for log in logs
-            if log.game.over or log.closed
+            if log.game.over or log.has_outcome
         ]

@@ -17,7 +17,7 @@ from typing import IO
 from msgspec import Struct
 
 from pi_app.journal.database import aggregate, reading
-from pi_app.journal.folder import hand_over, next_aside
+from pi_app.journal.folder import give_to_owner, next_aside
 from pi_app.journal.format import COPY_NAME, FILE_NAME, SHM_NAME, WAL_NAME, Damaged, JournalError
 from pi_app.journal.queries import load_history
 from pi_app.journal.recovery import examine, recover
@@ -69,7 +69,7 @@ def restore(backup: Path, folder: Path, stream: IO[bytes] | None = None) -> Rest
                     shutil.copyfileobj(stream, piped)
             _unpack(staged / "piped" if stream else backup, staged, backup)
             games = _check(staged, backup)
-            hand_over(folder)
+            give_to_owner(folder)
             return Restored(games, *_move_in(staged, folder))
     except OSError as error:
         where = error.filename or folder

@@ -44,7 +44,7 @@ def _make(folder: Path) -> None:
         sync(folder.parent)
 
 
-def hand_over(folder: Path) -> None:
+def give_to_owner(folder: Path) -> None:
     """Give what root made under sudo to the folder's owner, so that the service can write it."""
     with suppress(OSError):
         owner = folder.stat()

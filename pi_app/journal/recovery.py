@@ -27,6 +27,8 @@ _OUTCOMES = ("finished", "rescored", "struck", "reopened", "abandoned", "withdra
 
 
 class CopyFault(Enum):
+    """What is wrong with the second copy."""
+
     DAMAGED = auto()
     UNRELATED = auto()  # It is the copy of another database than the one beside it.
 

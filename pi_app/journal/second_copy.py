@@ -19,7 +19,7 @@ from typing import Any
 import msgspec
 
 from pi_app.journal.database import BEFORE_ANY_ROW, presses_in, readable_presses, reading
-from pi_app.journal.folder import file_size, hand_over
+from pi_app.journal.folder import file_size, give_to_owner
 from pi_app.journal.format import COPY_NAME, VERSION, JournalError, StoredRow, refuse_newer
 from pi_app.system.files import sync
 from pi_app.system.worker import Worker
@@ -61,7 +61,7 @@ class SecondCopy:
             file.flush()
             os.fsync(file.fileno())
         if not size:
-            hand_over(self.path.parent)
+            give_to_owner(self.path.parent)
             sync(self.path.parent)
 
     def _lines(self, whole: bool) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from pi_app.gamelog.entries import Row
 from pi_app.gamelog.saved import SavedState
 from pi_app.journal import database as sql
-from pi_app.journal.folder import file_size, hand_over, lock, next_aside, set_aside
+from pi_app.journal.folder import file_size, give_to_owner, lock, next_aside, set_aside
 from pi_app.journal.format import COPY_NAME, FILE_NAME, WAL_NAME, Damaged, JournalError, StoredRow
 from pi_app.journal.recovery import CopyFault, examine, recover
 from pi_app.journal.second_copy import Copier, SecondCopy
@@ -71,7 +71,7 @@ class Writer:
         self.disconnect()
         if self._recovered:
             self._recovered.close()
-        hand_over(self.folder)
+        give_to_owner(self.folder)
         if self._lock is not None:
             os.close(self._lock)
 
@@ -154,7 +154,7 @@ class Writer:
         if not set_up:
             sql.set_up(database)
         sql.migrate(database)
-        hand_over(self.folder)
+        give_to_owner(self.folder)
         return database
 
     def _lock_if_unlocked(self) -> None:

@@ -1,4 +1,4 @@
-"""Runs `pi_app.odds` in a process of its own, and keeps the tables that it has solved.
+"""Ralph is the adviser and computer player. This runs his solver, `odds`, in its own process.
 
 The daemon asks an `Adviser`, whose `AdviceProcess` starts the `AdviceServer`, which keeps its
 tables in an `OddsCache`. No press ever waits for an answer, NumPy is never loaded in the daemon,

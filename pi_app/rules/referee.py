@@ -55,7 +55,7 @@ def apply(game: Game, action: Action) -> Game:
         case Hold() | Next():
             return _end_turn(game, held=isinstance(action, Hold))
         case Up(name):
-            return _hand_over(moved, name)
+            return _set_player_up(moved, name)
         case Close():
             return replace(moved, closed=True)
     _check_entry(game, action)
@@ -194,7 +194,7 @@ def _end_turn(game: Game, held: bool) -> Game:
     return resume(enter(_without_turn(game), finished), game.seats_after(game.up)[0], Turn())
 
 
-def _hand_over(game: Game, name: str) -> Game:
+def _set_player_up(game: Game, name: str) -> Game:
     seat = _seated(game, name)
     if game.phase is Phase.FINAL and seat not in game.to_play:
         raise Refused(f"{game.players[seat].name} has had their last turn")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class Refused(Exception):
-    """Something that is not allowed. The message is short enough for a small display."""
+    """An action or input that is not allowed. The message is for the person who made it."""
 
 
 def count(number: int, thing: str, things: str = "") -> str:

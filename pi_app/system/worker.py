@@ -1,4 +1,4 @@
-"""The one way to run a blocking job off an event loop."""
+"""Runs blocking jobs in order on one thread, off an event loop."""
 
 import asyncio
 from collections.abc import Callable

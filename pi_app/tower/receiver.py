@@ -61,13 +61,17 @@ class Receiver(Struct, frozen=True):
         known = logged if logged and throw.id.same_throw(logged.id) else throw
         return Arrival.REREAD if fresh and known.mark == mark else Arrival.LATE_REREAD
 
-    def has_skipped_to(self, name: ThrowId) -> bool:
+    def has_skipped_to(self, throw_id: ThrowId) -> bool:
         """Say whether a throw before this one never arrived."""
         latest = self.latest
-        return latest is not None and latest.boot == name.boot and name.count > latest.count + 1
+        return (
+            latest is not None
+            and latest.boot == throw_id.boot
+            and throw_id.count > latest.count + 1
+        )
 
-    def handled(self, name: ThrowId, unsaved: int | None) -> tuple["Receiver", Ack | None]:
-        return replace(self, latest=name, unsaved=unsaved), None if unsaved else Ack(name)
+    def handled(self, throw_id: ThrowId, unsaved: int | None) -> tuple["Receiver", Ack | None]:
+        return replace(self, latest=throw_id, unsaved=unsaved), None if unsaved else Ack(throw_id)
 
     def saved(self, revision: int | None) -> tuple["Receiver", Ack | None]:
         """None is a failed save. It is acknowledged too, so that a bad disk cannot stop play."""

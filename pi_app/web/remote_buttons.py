@@ -21,7 +21,6 @@ PressKind = Literal["tap", "long", "down", "still", "up"]
 
 _RUN_S = 1.0  # A phone's presses this close together are one run, which no other may interrupt.
 _MOST_WAITING = 32
-_ENDING_A_TURN = (Button.HOLD, Button.NEXT, Button.KNOB)
 
 
 class RemoteButtons:
@@ -43,11 +42,11 @@ class RemoteButtons:
             if how in ("still", "up"):
                 await self._continue_press(phone, button, how)
                 return
-            if button in _ENDING_A_TURN or (button is Button.KEEP and self._was_in_menu):
+            if button.ends_turn or (button is Button.KEEP and self._was_in_menu):
                 # The box would take a quicker press for a bounce, and each call must count.
                 await asyncio.sleep(self._rested_at - time.monotonic())
             self._was_in_menu = isinstance(self._daemon.snapshot.view.main, PageView)
-            if button in _ENDING_A_TURN and how != "long" and not self._was_in_menu:
+            if button.ends_turn and how != "long" and not self._was_in_menu:
                 await granted(self._daemon.request(MayEndTurn(), revision, phone))
             await self._begin(phone, revision)
             self._daemon.set_button(button, True, phone)

@@ -27,6 +27,12 @@ def test_a_trouble_is_shown_stays_as_a_warning_and_can_be_read_again(sheet):
     assert seat.menu("Bad setting").view.main.text == "line 3"
 
 
+def test_a_trouble_without_a_warning_can_be_read_after_its_page_has_closed():
+    seat = Seat().send(Trouble("Damaged journal", "check the scores")).wait(130_000)
+    assert (seat.state.menu, seat.view.warnings) == ((), ())
+    assert seat.menu("Damaged journal").view.main.text == "check the scores"
+
+
 def test_the_self_test_asks_for_each_button_and_names_a_wrong_one():
     seat = Seat(panel=replace(THREE, knob=True)).menu("Self-test")
     assert (seat.view.main.prompt, seat.view.lamps) == ("press KEEP", {Button.KEEP})

@@ -31,7 +31,12 @@ def ask(folder, question):
 
 def essentials(saved):
     plays = {
-        number: (play.game, play.players, play.closed, [p.actions for p in play.press.backwards()])
+        number: (
+            play.game,
+            play.players,
+            play.has_outcome,
+            [p.actions for p in play.press.backwards()],
+        )
         for number, play in saved.logs.items()
     }
     return saved.revision, saved.latest_game, saved.names, saved.preferences, saved.on_table, plays

@@ -45,7 +45,7 @@ def _first_page(box: BoxState) -> ListPage:
     new_game = Option("New game", games.new_game)
     paying = {None: "", False: "coins", True: "tab"}[preferences.keeps_tab]
     coins = Option("Paying", partial(games.ask_about_coins, then=_refreshed), paying)
-    # The score sheet is second whichever of the two straights is first, so the hand learns it.
+    # The score sheet stays in second place, so that it always takes the same presses.
     unpaid = corrections.unpaid_straight(box)
     offered = [
         (True, unpaid),

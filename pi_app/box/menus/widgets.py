@@ -222,8 +222,8 @@ def show(box: BoxState, title: str, text: str) -> BoxState:
 
 
 def report(box: BoxState, trouble: Trouble) -> BoxState:
-    """Show a trouble. One with a warning stays in the menu, since nobody may be there now."""
-    if trouble.warning:
+    """Show a trouble, and keep it in the menu, since nobody may be there to read it now."""
+    if trouble not in box.troubles:
         box = replace(box, troubles=(*box.troubles, trouble))
     return show_trouble(box, trouble).sound(Sound.REFUSED)
 
