@@ -12,6 +12,7 @@ from pi_app.journal.writer import Batch, Writer
 from pi_app.rules.refusal import count
 
 RETRY_S = 2.0
+_SETTLE_S = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,9 @@ class Saver:
         self._writer.wait_for_copy()
 
     def _work(self) -> None:
+        with self._changed:  # Copying a long journal must not compete with the first frame.
+            self._changed.wait_for(self._has_work, _SETTLE_S)
+        self._writer.catch_up_copy()
         stopping = False
         while not stopping:
             with self._changed:

@@ -94,8 +94,6 @@ class Copier:
 
     def close(self) -> None:
         self._deadline = time.monotonic() + _LONGEST_CLOSE_S
-        if self._failing:
-            self.follow()
         self._worker.wait_until_idle()
         self._worker.close()
 

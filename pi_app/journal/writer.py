@@ -63,6 +63,7 @@ class Writer:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.catch_up_copy()
         self._copier.close()
         if self._revision and (self.folder / WAL_NAME).exists():
             # This makes the main file whole by itself, even if nothing was written in this run.
@@ -99,7 +100,6 @@ class Writer:
         self._revision = saved.revision
         with suppress(sqlite3.Error, OSError):  # The next save tries again.
             self._write_repair()
-            self._copier.follow()
         return saved, report
 
     def append(self, batches: Sequence[Batch]) -> None:
@@ -119,6 +119,11 @@ class Writer:
             raise JournalError(f"cannot save to {self._path}: {error}") from None
         self._revision, self._may_repair = batches[-1].rows[-1].revision, True
         self._copier.follow(self._encoded(batches))
+
+    def catch_up_copy(self) -> None:
+        """Start on any rows that the second copy lacks, without waiting for the next append."""
+        if self._revision and not self.repair_waits:
+            self._copier.follow()
 
     def wait_for_copy(self) -> None:
         self._copier.wait_until_idle()

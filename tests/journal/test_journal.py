@@ -15,6 +15,7 @@ from pi_app.journal.second_copy import SecondCopy
 from pi_app.journal.writer import Batch, Writer
 from tests.box.test_guards import mash
 from tests.seat import FULL, Seat
+from tests.web.fakes import eventually
 
 WON = "players North, East; add 1005; hold; next"
 
@@ -136,3 +137,15 @@ def test_a_save_does_not_wait_for_the_second_copy(tmp_path, monkeypatch):
         assert not (tmp_path / COPY_NAME).exists()
         disk_moves.set()
     assert SecondCopy(tmp_path).last_revision() == seat.rows[-1].revision
+
+
+def test_an_idle_box_makes_a_missing_copy_but_not_while_it_starts(tmp_path, monkeypatch):
+    store(tmp_path, rows := Seat(WON).rows)
+    (tmp_path / COPY_NAME).unlink()
+    monkeypatch.setattr("pi_app.journal.saver._SETTLE_S", 0)
+    with Writer(tmp_path) as writer:
+        writer.load()
+        writer.wait_for_copy()
+        assert not (tmp_path / COPY_NAME).exists()
+        with Saver(writer, lambda _: None):
+            assert eventually(lambda: SecondCopy(tmp_path).last_revision() == rows[-1].revision)
