@@ -111,8 +111,8 @@ def _in_turn(news: News, title: str, game: Game, more: list[Line], faces: Faces)
 
 
 def _straight(game: Game, tab: bool) -> Notice:
-    risk = "A bust" if game.rules.refund == "turn" else "A bust next"
-    coins = [_collects(game.straight_wins, tab), Line(f"{risk} gives them back")]
+    risk = "Bust" if game.rules.refund == "turn" else "Bust next"
+    coins = [_collects(game.straight_wins, tab), Line(f"{risk}: give them back")]
     return _in_turn(News.STRAIGHT, "STRAIGHT!", game, coins if game.straight_wins else [], STRAIGHT)
 
 

@@ -30,6 +30,9 @@ _REDRAWN = {
     ("5x8", "."): "#",
     ("5x8", ":"): "# . . #",
     ("4x6", "0"): "### #.# #.# #.# ###",
+    ("4x6", "2"): "### ..# ### #.. ###",
+    ("4x6", "3"): "### ..# ### ..# ###",
+    ("4x6", "5"): "### #.. ### ..# ###",
     ("4x6", "6"): "### #.. ### #.# ###",
     ("4x6", "8"): "### #.# ### #.# ###",
     ("4x6", "9"): "### #.# ### ..# ###",
@@ -156,7 +159,13 @@ def _letter(font: Font, letter: str) -> Sprite:
         cell, right = ImageChops.logical_or(cell, ImageChops.offset(cell, 1, 0)), right + 1
     upper = cell.crop((left, min(ink[1], _BASELINE - font.above), right, _BASELINE))
     lower = cell.crop((left, _BASELINE, right, max(ink[3], _BASELINE + font.below)))
-    return column([_squeezed(upper, font.above), _squeezed(lower, font.below)])
+    # With a tail of one row a y would pass for a v, so the tail borrows a row from the body.
+    borrowed = max(0, min(2, lower.height) - font.below)
+    if borrowed:
+        body = upper.crop((0, upper.height - max(2, _BASELINE - ink[1]), upper.width, upper.height))
+        upper = column([blank(1, upper.height - body.height), _squeezed(body, body.height - 1)])
+    parts = _squeezed(upper, font.above - borrowed), _squeezed(lower, font.below + borrowed)
+    return column(parts)
 
 
 def _squeezed(part: Sprite, height: int) -> Sprite:

@@ -26,6 +26,7 @@ from tests.devices.test_controllers import stock
 @dataclass
 class Press:
     work_s: float
+    cpu_s: float
     wire_s: float
     bytes: int
     turn_ended: bool
@@ -55,12 +56,13 @@ async def time_presses(box, meter, script, rest_s=0):
         await clock.sleep(max(0, pause - NOISE_MS))
         view, last = daemon.view, box.game.last
         meter.reset()
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         box.set(button, down)
         await clock.sleep(NOISE_MS)
         settle()
         if meter.bytes and down == bool(button.face):
-            figures = meter.last - start, meter.wire_s, meter.bytes, box.game.last is not last
+            times = meter.last - start, time.process_time() - cpu, meter.wire_s
+            figures = *times, meter.bytes, box.game.last is not last
             pictures = (paint(v, (128, 64), clock.now()).image for v in (view, daemon.view))
             presses.append(Press(*figures, *pictures))
     return presses
@@ -79,17 +81,18 @@ def play(driver="ssd1306", full_panel=True, folder=None, players=PLAYERS, most_e
 
 
 def beside_stock(driver, full_panel):
+    """Times here are the processor's and the wire's, so other work on the machine hardly counts."""
     presses, meter = play(driver, full_panel), Meter()
     device, controller = stock(Display(driver), meter), encoder_for(Display(driver))
     theirs, changed = [], []
     for press in presses:
         meter.reset()
-        start = time.perf_counter()
+        cpu = time.process_time()
         device.display(press.after)
-        theirs.append(meter.last - start + meter.wire_s)
+        theirs.append(time.process_time() - cpu + meter.wire_s)
         old, new = (b"".join(controller.memory(image)) for image in (press.before, press.after))
         changed.append(sum(a != b for a, b in zip(old, new, strict=True)))
-    sent, ours = median(press.bytes for press in presses), [press.total_s for press in presses]
+    sent, ours = median(press.bytes for press in presses), [p.cpu_s + p.wire_s for p in presses]
     our_worst, their_worst = (1000 * quantiles(times, n=100)[98] for times in (ours, theirs))
     print(
         f"{driver}, by {'dice' if full_panel else 'points'}, {len(presses)} presses: "

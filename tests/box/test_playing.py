@@ -159,7 +159,7 @@ def test_a_glance_at_the_chase():
     [
         (
             "1 2 3 4 5 6 keep",
-            "STRAIGHT! | North +150 | Collects 2 quarters | A bust next gives them back",
+            "STRAIGHT! | North +150 | Collects 2 quarters | Bust next: give them back",
             "fanfare",
         ),
         ("1 2 3 4 5 6 keep next", "BUST | North lost 150 | Gives back 2 quarters", "bust"),

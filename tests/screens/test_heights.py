@@ -52,6 +52,12 @@ def with_turn(view, **changes):
     return replace(view, main=replace(view.main, **changes))
 
 
+def points_height(view, size=OLED):
+    """The goal is met, so that no bar moves with the points."""
+    tens = view.main.points // 10 * 10
+    return height(*(with_turn(view, points=tens + n, goal=1) for n in (1, 2)), size)
+
+
 @pytest.mark.parametrize("seat", [practised, Seat], ids=["later", "under the legend"])
 def test_between_turns_five_players_fill_the_screen_with_the_leader_on_top(seat):
     view = seat(FIVE).view
@@ -85,7 +91,7 @@ def test_five_digits_and_a_negative_total_are_shown_whole():
 def test_in_a_turn_the_points_are_large_and_the_leader_is_there(points, buttons):
     seat = Seat(FIVE, FULL).tap(buttons) if buttons else Seat(f"{FIVE}; add 5")
     view = with_turn(seat.view, points=points)
-    assert height(view, with_turn(view, points=points + 1)) >= 24
+    assert points_height(view) >= 24
     assert min(score_height(view, "East"), name_height(view, "East")) >= 9
 
 
@@ -134,8 +140,7 @@ def test_news_names_its_player_in_large_type(sheet, buttons, name):
 )
 def test_the_other_displays_make_the_same_things_large(size, leader, points):
     assert score_height(practised(FIVE).view, "East", size) >= leader
-    view = practised(f"{FIVE}; add 50").view
-    assert height(view, with_turn(view, points=51), size) >= points
+    assert points_height(practised(f"{FIVE}; add 50").view, size) >= points
 
 
 def forget_sprites():

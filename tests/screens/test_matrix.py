@@ -71,6 +71,21 @@ def test_in_a_turn_the_number_holds_still_while_the_words_pass(sheet):
     assert len(looks(frames)) > 20
 
 
+def test_an_urgent_prompt_takes_the_whole_line_in_turn_with_the_number():
+    view = Seat(f"{THREE}; add 100").view
+    opening = words("HOLD: final round", (32, 8)).draw(0, FrameTime(0))
+    frames = film(view, (32, 8), 2000)
+    assert frames[0] != frames[1] == opening
+
+
+def test_a_scrolling_text_never_rests_on_part_of_a_number():
+    def opening(text):
+        return words(text, (32, 8)).draw(0, FrameTime(0))
+
+    assert opening("East has 1005") == opening("East has 2755")
+    assert opening("Red: 123456 waits") == opening("Red: 654321 waits")
+
+
 def test_short_text_never_scrolls_and_asks_for_no_redraw():
     time = FrameTime(5000)
     slide_show((), [words("bust", (32, 8))], 0, time)

@@ -50,7 +50,7 @@ from pi_app.screens.sprites import (
     solid,
 )
 from pi_app.view.model import ChaseStatus, DiceView, Line, ResultView, Standing, TurnView, View
-from pi_app.view.prompts import Prompt
+from pi_app.view.prompts import Prompt, PromptKind
 
 _BLOCK = 32
 _STRIPE = 2
@@ -188,13 +188,7 @@ def _turn(view: View, turn: TurnView, names: Names, size: Size) -> Slide:
     leader, dice = view.leader, turn.dice
     urgent = sum(prompt.urgent for prompt in turn.prompts)
     if height == LINE:
-        # The details pass through the name's place, after a pause unless they are pressing.
-        name = _name(turn, names, width)
-        texts = _texts(view, turn, names, width)
-        texts += [f"{names.whole(leader.name)} leads {leader.score}"] if leader else []
-        pause = 300 if urgent or (dice and dice.rolled) else 3000
-        passing = [still(name, pause), words("   ".join(texts), name.size, START, START)]
-        return endless(lambda s, t: _turn_line(turn, slide_show((), passing, s, t), width))
+        return _one_line_turn(view, turn, names, width)
     large = width > _BLOCK and not (urgent or dice)
     zone = (_large_zone(turn, width) if large else width), LINE
     texts = _texts(view, turn, names, zone[0])
@@ -208,6 +202,26 @@ def _turn(view: View, turn: TurnView, names: Names, size: Size) -> Slide:
         return endless(lambda s, t: _large_turn(turn, names, size, slide_show((), lines, s, t)))
     top = _turn_line(turn, _name(turn, names, width), width)
     return endless(lambda since, time: column([top, slide_show((), lines, since, time)]))
+
+
+def _one_line_turn(view: View, turn: TurnView, names: Names, width: int) -> Slide:
+    """Details pass through the name's place. What must be read takes the whole line in turn."""
+    name, leader = _name(turn, names, width), view.leader
+    texts = _texts(view, turn, names, width)
+    tips = [tip.wordings[-1] for tip in turn.tips if tip.kind is PromptKind.TIP_LONG_KEEP]
+    urgent = sum(prompt.urgent for prompt in turn.prompts)
+    pressing = texts[: len(view.warnings) + urgent] if urgent else tips
+    if pressing or name.width < TINY.width("ABC"):
+        line = still(_turn_line(turn, name, width), SLIDE_MS if pressing else 2 * SLIDE_MS)
+        slides = [line, *(words(text, (width, LINE)) for text in pressing or texts[:1])]
+        once, repeated = (slides, [line]) if tips and not urgent else ([], slides)
+        return endless(lambda since, time: slide_show(once, repeated, since, time))
+    texts += [f"{names.whole(leader.name)} leads {leader.score}"] if leader else []
+    pause = 300 if turn.dice and turn.dice.rolled else 2 * SLIDE_MS
+    passing = [still(name, pause), words("   ".join(texts), name.size, START, START)]
+    return endless(
+        lambda since, time: _turn_line(turn, slide_show((), passing, since, time), width)
+    )
 
 
 def _texts(view: View, turn: TurnView, names: Names, width: int) -> list[str]:

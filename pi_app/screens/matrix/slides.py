@@ -1,6 +1,7 @@
 """Shows slides one after another in a small space. A slide is a picture, or scrolling text."""
 
 from collections.abc import Callable, Sequence
+from string import digits
 
 from msgspec import Struct
 
@@ -80,10 +81,10 @@ def _line(text: str, font: Font, height: int) -> Sprite:
 
 
 def _opening(text: str, font: Font, width: int) -> str:
-    """Cut at a space where possible, since part of a number would pass for a number."""
+    """Fill the line, since a lone word would pass for news, but never show part of a number."""
     start = font.cut(text, width, mark="")
-    broken = text[len(start) : len(start) + 1].strip()
-    return start.rpartition(" ")[0] if broken and " " in start else start
+    broken = text[len(start) : len(start) + 1].isdecimal()
+    return (start.rstrip(digits) if broken else start) or start
 
 
 def slide_show(

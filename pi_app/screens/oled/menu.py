@@ -82,11 +82,11 @@ def _frames(page: PageView, names: Names, size: Size) -> list[Sprite]:
             return [framed(one_line(page.prompt, (SMALL,), size[0]), size)]
 
 
-def _legend(legend: Legend, size: Size, named: bool) -> Sprite:
+def _legend(legend: Legend, size: Size, two_lines: bool) -> Sprite:
     width, height = size
     if height < 32:
         return _NOTHING
-    strip = menu_legend(legend, width, named and height >= 60)
+    strip = menu_legend(legend, width, two_lines and height >= 60)
     return framed(strip, (width, strip.height + (height >= 48)), y=END)
 
 
@@ -107,7 +107,7 @@ def _list(page: ListView, names: Names, size: Size) -> list[Sprite]:
         notes = parts  # A short remark goes in small print sooner than take two lines.
     if (len(notes) > 1 and (width >= NARROW or len(parts) > 1)) or (notes and not page.rows[1:]):
         return _question(page, names, notes, size)
-    legend = _legend(page.legend, size, named=not notes)
+    legend = _legend(page.legend, size, two_lines=not notes)
     note = column([one_line(line, (SMALL, COMPACT), width) for line in notes[:3] * (height >= 48)])
     room = width, height - title.height - note.height - legend.height
     return [column([title, _options(page, names, room), note, legend])]
@@ -121,7 +121,9 @@ def _question(page: ListView, names: Names, notes: list[str], size: Size) -> lis
     if not page.rows[1:] and height >= 32:
         answer = _NOTHING  # The legend offers the only answer, which leaves a line for the note.
     needed = title.height + answer.height + len(notes) * (BODY.height + 1)
-    legend = _legend(page.legend[: 3 if page.rows[1:] else 2], size, named=needed <= height - 16)
+    legend = _legend(
+        page.legend[: 3 if page.rows[1:] else 2], size, two_lines=needed <= height - 16
+    )
     if answer.height and needed > height - 10 + 2 * len(notes) and width >= NARROW:
         legend = _NOTHING
     room = height - title.height - answer.height - legend.height
@@ -175,7 +177,7 @@ def _entry(page: EntryView, names: Names, size: Size) -> list[Sprite]:
         title = paragraph([names.whole(page.title)], SMALL, width)
     lines = [line for note in notes * (height >= 48) for line in SMALL.wrap(note, width)]
     note = column([SMALL.text(line) for line in lines[: 4 if width < NARROW else 2]])
-    legend = _legend(page.legend, size, named=True)
+    legend = _legend(page.legend, size, two_lines=True)
     if width >= NARROW and lines[1:] and not page.choices:
         # Two lines of note leave no row for the number, so it stands beside the title.
         top = width, height - note.height - legend.height
@@ -193,7 +195,7 @@ def _entry(page: EntryView, names: Names, size: Size) -> list[Sprite]:
 
 def _low_entry(page: EntryView, texts: list[str], size: Size) -> list[Sprite]:
     """The number stays at the right, and the title and the note's lines take turns beside it."""
-    legend = _legend(page.legend, size, named=False)
+    legend = _legend(page.legend, size, two_lines=False)
     top = size[0], size[1] - legend.height
     number = _number(page.value, (size[0] // 3, min(top[1], HEADING.height)))
     room = size[0] - number.width - 3
@@ -227,7 +229,7 @@ def _score_sheet(sheet: SheetView, names: Names, size: Size) -> Sprite:
     bold = len(sheet.names) * least_cell_width(sheet, BODY_DENSE) <= inside and height >= 48
     font = BODY_DENSE if bold else SMALL_DENSE
     pitch = font.above + 2
-    legend = _legend(sheet.legend, size, named=False) if height >= 48 else _NOTHING
+    legend = _legend(sheet.legend, size, two_lines=False) if height >= 48 else _NOTHING
     totals_rows = font.above + 2 if height >= 32 else 0
     room = height - SMALL_DENSE.height - 1 - totals_rows - legend.height
     window = sheet_window(sheet, font, inside, max(1, room // pitch))

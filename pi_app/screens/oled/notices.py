@@ -120,9 +120,18 @@ def _news(view: View, notice: Notice, size: Size, time: FrameTime) -> Sprite:
     title = _title(notice, _TITLE_FONTS[largest:], size, time)
     parts = [picture, subject, title] if notice.news is News.WIN else [subject, title, picture]
     room = width, height - sum(part.height + 1 for part in parts if part.height)
-    options = (paragraph(details[:n], font, width) for n in (2, 1) for font in (BODY, SMALL))
     most = room if width < NARROW else (width, min(room[1], 2 * BODY.height + 1))
-    return spread([*parts, first_fit(options, most) or blank(0, 0)], size)
+
+    def fitted(texts: list[str]) -> Sprite | None:
+        return first_fit((paragraph(texts, font, width) for font in (BODY, SMALL)), most)
+
+    below = fitted(details[:2])
+    if below is None:
+        # The details take turns in a space of one height, so that nothing above them moves.
+        turn = time.step(notice.since, _HALF_WAY_MS, last=min(1, len(details) - 1))
+        words = fitted(details[turn:][:1]) or fitted(details[:1]) or blank(0, 0)
+        below = framed(words, (width, max(words.height, min(most[1], BODY.height))))
+    return spread([*parts, below], size)
 
 
 def _subject(notice: Notice, names: Names, size: Size) -> Sprite:

@@ -44,14 +44,18 @@ def play_legend(legend: Legend, width: int) -> Sprite:
 
 
 @lru_cache(maxsize=64)
-def menu_legend(legend: Legend, width: int, named: bool) -> Sprite:
+def menu_legend(legend: Legend, width: int, two_lines: bool) -> Sprite:
     """Draw what each button does. Where their names have no room, their order has to tell."""
     if width < NARROW:
         lines = [row([_key(key, 20), _does(does, width - 22)], 2) for key, does in legend]
         return column(lines, align=START)
     cap = min(48, (width - 4) // 3)
-    if named:
+    if two_lines:
         return row([column([_key(key, cap), _does(does, cap)]) for key, does in legend], 2)
+    pairs = [row([_key(key, TINY.width(key) + 2), COMPACT.text(does)], 1) for key, does in legend]
+    spare = width - sum(pair.width for pair in pairs)
+    if spare >= 2 * (len(pairs) - 1):
+        return framed(row(pairs, gap=min(12, spare // max(1, len(pairs) - 1))), (width, 9), y=END)
     return row([chip(_does(does, cap - 2), (cap, 9)) for _, does in legend], gap=2)
 
 

@@ -144,8 +144,8 @@ def leader_line(view: View, width: int, warn: bool = False) -> Sprite:
 def _to_come(view: View, names: Names) -> list[str]:
     later = [names.whole(player.name) for player in view.still_to_play]
     if not later:
-        return ["last turn", "last"]
-    return [f"then {', '.join(later)}", f"{len(later)} to go"]
+        return ["last chaser", "last"]
+    return [f"{', '.join(later)} to go", f"{len(later)} to go"]
 
 
 def _headline(turn: TurnView, names: Names, size: Size, dice: Sprite | None = None) -> Sprite:
