@@ -3,19 +3,19 @@
 from collections import Counter
 
 from pi_app.box import teaching
-from pi_app.box.news import is_three_pairs
 from pi_app.box.ralph import hold_ends_it
 from pi_app.box.state import BoxState
 from pi_app.box.throws import passes_by_throw
 from pi_app.gamelog.entries import Waiting
 from pi_app.rules.game import Game, Phase
 from pi_app.rules.referee import is_lost, why_not_hold
-from pi_app.rules.scoring import DICE, Faces, is_straight
+from pi_app.rules.scoring import DICE, Faces, combination
 from pi_app.view import advice as words
 from pi_app.view.model import DiceView, TurnView
 from pi_app.view.prompts import Prompt, PromptKind
 
 _OF_A_KIND = {3: "Three", 4: "Four", 5: "Five", 6: "Six"}
+_WHOLE_ROLLS = {"straight": "A straight", "three pairs": "Three pairs", "no score": "No score"}
 
 
 def turn_view(box: BoxState) -> TurnView:
@@ -23,6 +23,8 @@ def turn_view(box: BoxState) -> TurnView:
     begun = box.game.turn.begun or bool(box.entry.typed)
     points, needs = game.turn.points, game.needs
     prompts = _during(box, game, problem) if begun else [_goal(game)]
+    if game.at_stake and game.phase is Phase.PLAYING and not is_lost(game):
+        prompts.append(Prompt(PromptKind.BUST_COSTS, game.at_stake))
     # The urgent ones come first, and otherwise they keep their order.
     prompts = sorted([*prompts, *_hints(box, game)], key=lambda prompt: not prompt.urgent)
     return TurnView(
@@ -63,9 +65,9 @@ def _during(box: BoxState, game: Game, problem: str | None) -> list[Prompt]:
     if is_lost(game):
         return [_lost(box, game)]
     outlook = _chase(game) if game.phase is Phase.FINAL else _outlook(game)
-    if combination := _combination(box.entry.typed, game):
+    if named := _combination(box.entry.typed, game):
         # A child may type a whole turn at once, and must be told that this takes one roll.
-        return [*outlook, Prompt(PromptKind.ONE_ROLL, combination)]
+        return [*outlook, Prompt(PromptKind.ONE_ROLL, named)]
     if thrown and game.turn.hot and not (why_not_hold(game) or game.ralph_is_up):
         return [*outlook, Prompt(PromptKind.HOT_DICE)]
     return outlook
@@ -140,10 +142,8 @@ def _short_of(game: Game) -> Prompt:
 
 
 def _combination(typed: Faces, game: Game) -> str | None:
-    if is_straight(typed):
-        return "A straight"
-    if is_three_pairs(typed, game):
-        return "Three pairs"
+    if len(typed) == DICE and (name := combination(typed, game.rules)) in _WHOLE_ROLLS:
+        return _WHOLE_ROLLS[name]
     sets = [(face, number) for face, number in Counter(typed).items() if number in _OF_A_KIND]
     if len(sets) == 2:
         return "Two triples"

@@ -21,10 +21,11 @@ from pi_app.rules.actions import (
     Up,
 )
 from pi_app.rules.game import Game, PastTurn, Phase
+from pi_app.rules.house import FAMILY
 from pi_app.rules.notation import write_action
 from pi_app.rules.referee import why_not_hold
 from pi_app.rules.refusal import count
-from pi_app.rules.scoring import DICE, STRAIGHT, THREE_PAIRS_POINTS, Faces, keeps, spelt, worth
+from pi_app.rules.scoring import DICE, STRAIGHT, Faces, combination, keeps, spelt
 from pi_app.view.model import Line, News, Notice
 
 SOUNDS = {
@@ -51,16 +52,12 @@ def news_of(
         advice = f"Must {verb}" if why_not_hold(after) else f"HOLD, or {verb}"
         lines = [] if after.ralph_is_up else [Line(advice)]
         faces = tuple(sorted(before.turn.kept + kept))
-        if is_three_pairs(kept, after):
+        named = combination(kept, after.rules) if len(kept) == DICE else None
+        if named == "three pairs":
             return _in_turn(News.THREE_PAIRS, "THREE PAIRS", after, lines, faces)
-        return _in_turn(News.HOT_DICE, "HOT DICE!", after, lines, faces)
+        title = named.upper() if named in ("two triples", "no score") else "HOT DICE!"
+        return _in_turn(News.HOT_DICE, title, after, lines, faces)
     return None
-
-
-def is_three_pairs(faces: Faces, game: Game) -> bool:
-    """Say whether these dice score as three pairs, and not better as something else."""
-    paired = len(faces) == DICE and all(faces.count(face) % 2 == 0 for face in faces)
-    return paired and worth(faces, game.rules) == THREE_PAIRS_POINTS
 
 
 def ante(game: Game, tab: bool) -> Notice | None:
@@ -78,7 +75,7 @@ def bare_triple(saved: SavedState) -> Notice | None:
     """Explain the house rule, if it has decided the dice that this press has just logged."""
     acted = any(isinstance(row.entry, Acted) for row in saved.draft)
     action = saved.log.record.action if acted and saved.game else None
-    if not isinstance(action, Keep | Roll):
+    if not isinstance(action, Keep | Roll) or saved.log.game.rules.game != FAMILY.game:
         return None
     rules = saved.log.game.rules
     lenient, strict = (rules.changed({"need_one_or_five": needed}) for needed in (False, True))
@@ -92,6 +89,10 @@ def bare_triple(saved: SavedState) -> Notice | None:
 def bust(name: str, lost: int, *more: Line) -> Notice:
     what = Line(f"{{}} lost {lost}" if lost else "{} gets 0", name)
     return Notice(News.BUST, "BUST", (what, *more), name=name)
+
+
+def penalty(points: int) -> list[Line]:
+    return [Line(f"Third bust: -{points}")] if points else []
 
 
 def undone(log: GameLog) -> Notice:
@@ -127,7 +128,7 @@ def _turn_ended(before: Game, after: Game, turn: PastTurn, tab: bool) -> Notice:
         if after.phase is Phase.FINAL and not turn.lost:
             out = Line("{} is out", player.name)
             return Notice(News.BUST, "BUST", (out, *coins), name=player.name)
-        return bust(player.name, turn.lost, *coins)
+        return bust(player.name, turn.lost, *penalty(turn.penalty), *coins)
     news, title, more = _milestone(before, after, turn.seat)
     lines = Line(f"{{}} +{turn.banked}", player.name), *coins, *more
     return Notice(news, title, lines, name=player.name, points=turn.banked)

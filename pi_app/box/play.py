@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pi_app.box.entry import TurnEntry, best_of_each_size
 from pi_app.box.events import Save, Sound
-from pi_app.box.news import SOUNDS, ante, bare_triple, bust, news_of, undone
+from pi_app.box.news import SOUNDS, ante, bare_triple, bust, news_of, penalty, undone
 from pi_app.box.state import BoxState, Transition, TurnEnd
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
@@ -35,7 +35,7 @@ from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import DICE
 from pi_app.view.model import News
 
-SMALL_STEP, BIG_STEP = 5, 25
+LONG_KEEP_STEPS = 5
 
 
 def perform(box: BoxState, transition: Transition) -> BoxState:
@@ -132,7 +132,7 @@ def announce_roll(box: BoxState, sure: bool = True) -> BoxState:
         return box.sound(Sound.UNSURE)
     news = news_of(game, box.preview[0], box.chosen, box.keeps_tab, verb="throw on")
     if game.turn.bust:
-        news = bust(game.player.name, game.turn.points)
+        news = bust(game.player.name, game.turn.points, *penalty(game.at_stake))
     return box.announce(news).sound(SOUNDS[news.news]) if news else box.sound()
 
 
@@ -155,11 +155,11 @@ def tap_keep(box: BoxState) -> BoxState:
     if box.panel.face_keys and not turn.tallied and not turn.bust:
         raise Refused("Press the dice you kept, then KEEP")
     jumps = box.panel.first_tap_jumps and not turn.begun
-    return act(box, Add(box.game.minimum if jumps else SMALL_STEP))
+    return act(box, Add(box.game.minimum if jumps else box.game.rules.step))
 
 
 def long_keep(box: BoxState) -> BoxState:
-    return act(box, Add(BIG_STEP))
+    return act(box, Add(LONG_KEEP_STEPS * box.game.rules.step))
 
 
 def tap_hold(box: BoxState) -> BoxState:
@@ -187,11 +187,11 @@ def turn_knob(box: BoxState, clockwise: bool) -> BoxState:
     if box.entry.typed or (turn.begun and not turn.tallied):
         raise Refused("This turn goes by the dice")
     if clockwise:
-        return act(box, Add(SMALL_STEP))
+        return act(box, Add(box.game.rules.step))
     # No action subtracts, so the latest `add` is replaced with a smaller one.
     if not (turn.tallied and isinstance(latest, Add)):
         raise Refused("No added points to take off")
-    rest = latest.points - SMALL_STEP
+    rest = latest.points - box.game.rules.step
     return act(box, Undo(), Add(rest)) if rest else act(box, Undo())
 
 

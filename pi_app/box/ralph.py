@@ -47,7 +47,7 @@ def take_advice(box: BoxState, advised: Advised) -> BoxState:
 
 def hold_ends_it(game: Game) -> bool:
     """Say whether a hold now would start the final round."""
-    passes = game.player.score + game.turn.points > game.rules.target
+    passes = game.player.score + game.turn.points >= game.rules.ending_score
     return game.phase is Phase.PLAYING and passes and why_not_hold(game) is None
 
 

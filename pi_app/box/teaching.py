@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from pi_app.box.play import BIG_STEP, SMALL_STEP
+from pi_app.box.play import LONG_KEEP_STEPS
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.rules.actions import Add
@@ -22,12 +22,12 @@ def legend(box: BoxState) -> Legend:
     if box.panel.face_keys:
         return ("1-6 KEEP", "roll on"), *ending
     jumps = box.panel.first_tap_jumps and not box.game.turn.begun
-    return ("KEEP", f"+{box.game.minimum if jumps else SMALL_STEP}"), *ending
+    return ("KEEP", f"+{box.game.minimum if jumps else box.game.rules.step}"), *ending
 
 
 def tips(box: BoxState, begun: bool) -> tuple[Prompt, ...]:
     if _only_taps(box):
-        return (Prompt(PromptKind.TIP_LONG_KEEP, BIG_STEP),)
+        return (Prompt(PromptKind.TIP_LONG_KEEP, LONG_KEEP_STEPS * box.game.rules.step),)
     if not _is_teaching(box):
         return ()
     if begun:
@@ -46,5 +46,6 @@ def _is_teaching(box: BoxState) -> bool:
 def _only_taps(box: BoxState) -> bool:
     """Say whether this turn has been counted with several taps of KEEP and no long press."""
     actions = (record.action for record in box.saved.log.record.backwards())
-    taps = sum(1 for _ in takewhile(lambda action: action == Add(SMALL_STEP), actions))
-    return taps >= _SEVERAL_TAPS and taps * SMALL_STEP == box.game.turn.points
+    step = box.game.rules.step
+    taps = sum(1 for _ in takewhile(lambda action: action == Add(step), actions))
+    return taps >= _SEVERAL_TAPS and taps * step == box.game.turn.points

@@ -23,7 +23,7 @@ from pi_app.gamelog.entries import (
 from pi_app.gamelog.saved import SavedState
 from pi_app.rules.actions import Action, Join, Leave, Undo
 from pi_app.rules.game import Game
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import SET_BY_GAME, HouseRules
 from pi_app.rules.names import FEWEST_PLAYERS, checked_line_up, checked_name, name_key
 from pi_app.rules.notation import write_action
 from pi_app.rules.record import Record
@@ -142,6 +142,16 @@ def change_rules(saved: SavedState, rules: HouseRules) -> SavedState:
     return _refreshed(prefer(saved, rules=rules, visiting_rules=None))
 
 
+def rules_of_game(saved: SavedState, game: str) -> HouseRules:
+    """Return the rules that choosing a game by name gives.
+
+    If the configuration is for that game, its single rules come back with it.
+    """
+    configured = saved.configured.rules
+    own = {name: getattr(configured, name) for name in SET_BY_GAME if configured.game == game}
+    return saved.preferences.next_rules.changed({"game": game} | own)
+
+
 def configure(saved: SavedState, configured: Configured) -> SavedState:
     """Take up what was edited in the file. Between the file and the menu, the later change wins."""
     before, preferences = saved.configured, saved.preferences
@@ -151,11 +161,20 @@ def configure(saved: SavedState, configured: Configured) -> SavedState:
         name: getattr(configured.rules, name) for name in {*configured.named} - {*before.named}
     }
     edits = added | configured.rules.differences(before.rules)
+    if "game" in edits:  # The game would wipe out the file's single rules, so they are set again.
+        edits = {name: getattr(configured.rules, name) for name in configured.named} | edits
+
+    def edited(rules: HouseRules) -> HouseRules:
+        try:
+            return rules.changed(edits)
+        except Refused:  # The edit does not fit the game that was chosen on the box.
+            return configured.rules
+
     visiting = preferences.visiting_rules
     saved = prefer(
         saved.write(configured),
-        rules=preferences.rules.changed(edits),
-        visiting_rules=visiting and visiting.changed(edits),
+        rules=edited(preferences.rules),
+        visiting_rules=visiting and edited(visiting),
         players=preferences.players if configured.players == before.players else configured.players,
     )
     return saved if visiting else _refreshed(saved)

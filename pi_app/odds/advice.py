@@ -43,6 +43,10 @@ class Advice(Struct, frozen=True):
     # in hand. It is None if even six should stop.
     roll_from: int | None = None
 
+    # In simulated games like this one, estimates were right on average to within this chance.
+    # It is None if the chances are exact, or if nothing like them has been measured.
+    measured_within: float | None = None
+
     @property
     def holding_pays(self) -> bool:
         """Say whether a hold is allowed and is no worse than passing."""

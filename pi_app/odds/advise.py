@@ -4,9 +4,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_app.odds.advice import Advice, Strength
-from pi_app.odds.endings import are_exact, endings
-from pi_app.odds.hands import STEP, Floats
-from pi_app.odds.one_turn import FAR
+from pi_app.odds.endings import are_exact, endings, measured_within
+from pi_app.odds.hands import Floats
+from pi_app.odds.one_turn import distances
 from pi_app.odds.strategies import GreatestGain, HoldAtOnce, can_hold, can_roll, in_reach, steady
 from pi_app.odds.two_players import WinTable
 from pi_app.rules import referee
@@ -26,21 +26,18 @@ def advise(game: Game, table: WinTable | None = None, strength: Strength = Stren
         return Advice(tuple(shares), exact=True)
     nothing, *holds = ends = endings(game, table, np.insert(in_reach(game), 0, 0))
     if_next = float(nothing[game.up])
+    base = Advice(_tidy(nothing), are_exact(game, table), if_next=if_next)
+    base = replace(base, measured_within=measured_within(game, table))
     if game.turn.bust:
-        return Advice(_tidy(nothing), are_exact(game, table), then="next", if_next=if_next)
+        return replace(base, then="next")
     gains = ends[1:, game.up] - if_next
     best = GreatestGain(game, gains)
     strategy = _strategy(game, strength, best if gains.max() > _DECIDED else None)
     keep = strategy.keep(game) if game.turn.roll else None
     kept = referee.apply(game, Keep(keep)) if keep else game
-    held = float(holds[(kept.turn.points - game.turn.points) // STEP][game.up])
-    advice = Advice(
-        _tidy(_chances(game, best, ends)),
-        are_exact(game, table),
-        keep,
-        if_hold=held if can_hold(kept) else None,
-        if_next=if_next,
-    )
+    held = float(holds[(kept.turn.points - game.turn.points) // game.rules.step][game.up])
+    win = _tidy(_chances(game, best, ends))
+    advice = replace(base, win=win, keep=keep, if_hold=held if can_hold(kept) else None)
     if can_hold(kept) and _would_be_chased(kept):
         advice = replace(advice, lead_survives=held, safe_score=_safe_score(kept, table))
     if kept.turn.tallied:
@@ -82,12 +79,16 @@ def _would_be_chased(game: Game) -> bool:
 
 
 def _to_pass(game: Game) -> int:
-    return game.rules.target if game.phase is Phase.PLAYING else game.rival.score
+    rules = game.rules
+    return rules.ending_score - rules.step if game.phase is Phase.PLAYING else game.rival.score
 
 
 def _safe_score(game: Game, table: WinTable | None) -> int:
-    """Return the least total that can be held and is safe. A lead of FAR always is."""
-    score = game.player.score // STEP
-    banked = max(_to_pass(game) // STEP - score + 1, game.minimum // STEP) + np.arange(FAR)
+    """Return the least total that can be held and is safe. A far lead always is."""
+    step = game.rules.step
+    score = game.player.score // step
+    least = max(_to_pass(game) // step - score + 1, game.minimum // step)
+    banked = least + np.arange(distances(game.rules).far)
     safe = endings(game, table, banked)[:, game.up] >= SAFE
-    return (score + int(banked[safe.argmax()])) * STEP
+    safe[-1] = True
+    return (score + int(banked[safe.argmax()])) * step

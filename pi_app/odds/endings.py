@@ -2,55 +2,76 @@
 
 import numpy as np
 
-from pi_app.odds import estimate, two_players
+from pi_app.odds import estimate
 from pi_app.odds.final_round import Chaser, final_round
-from pi_app.odds.hands import STEP, Floats, Ints
+from pi_app.odds.hands import Floats, Ints
+from pi_app.odds.one_turn import distances
+from pi_app.odds.two_players import LARGEST_SIDE, WinTable, side
 from pi_app.rules.game import Game, Phase
+from pi_app.rules.house import BUSTS_FOR_PENALTY, GAMES, RULES
 from pi_app.rules.scoring import keeps, worth
 
 
 def needs_table(game: Game) -> bool:
-    """Say whether solving these rules would make the answer exact."""
-    solvable = game.rules.target <= two_players.LARGEST_TARGET
-    return solvable and game.phase is Phase.PLAYING and len(game.seated) == 2
+    """Say whether solving these rules for two players would improve the answer."""
+    two = game.phase is Phase.PLAYING and len(game.seated) == 2
+    return two and side(game.rules) <= LARGEST_SIDE and distances(game.rules).suffice
 
 
-def are_exact(game: Game, table: two_players.WinTable | None) -> bool:
-    return game.phase is not Phase.PLAYING or (table is not None and len(game.seated) == 2)
+def are_exact(game: Game, table: WinTable | None) -> bool:
+    rules = game.rules
+    if game.phase is Phase.PLAYING:
+        solved = table is not None and len(game.seated) == 2 and not rules.three_busts
+        return solved and not _past_the_end(game)
+    # A penalty matters to a chaser only if a correction has put them in the lead already.
+    leading = (game.players[seat] for seat in game.to_play if seat in game.leaders)
+    may_fall = rules.three_busts and any(p.busts == BUSTS_FOR_PENALTY - 1 for p in leading)
+    return distances(rules).suffice and not may_fall
 
 
-def endings(game: Game, table: two_players.WinTable | None, banked: Ints) -> Floats:
+def measured_within(game: Game, table: WinTable | None) -> float | None:
+    """Return how near such estimates came in the benchmark, if it plays such a game."""
+    rules, players = game.rules, len(game.seated)
+    measured = estimate.MEASURED[rules.game]
+    changed = any(RULES[name].changes_odds for name in rules.differences(GAMES[rules.game]))
+    unlike = changed or game.turn.tallied or (players == 2 and table is None)
+    covered = game.phase is Phase.PLAYING and players in measured.players and not unlike
+    return measured.within if covered else None
+
+
+def endings(game: Game, table: WinTable | None, banked: Ints) -> Floats:
     """Return the chances by the steps banked and then by seat. Banking 0 is a bust or a pass."""
     if game.phase is Phase.FINAL:
         leaders = game.leaders if game.rules.tie == "split" else game.leaders[:1]
         return _chased(game, banked, _steps(game, leaders[0]), leaders, game.to_play[1:])
-    rules, target = game.rules, game.rules.target // STEP
     order = [game.up, *game.seats_after(game.up)]
-    scores = np.array([_steps(game, seat) for seat in order])
-    totals = scores[0] + banked
+    seats = [(_steps(game, s), game.players[s].open, game.players[s].busts) for s in order]
+    position = estimate.Position(*np.transpose(seats))
     chances = np.zeros((len(banked), len(game.players)))
-    if len(order) == 2 and table is not None:
-        own = two_players.after_turn(rules, table, totals, scores[1])
-        chances[:, order] = np.transpose((own, 1 - own))
-    else:
-        chances[:, order] = estimate.after_turn(rules, scores, totals).T
+    chances[:, order] = estimate.after_turn(game.rules, position, banked, table).T
     # The exact chase is slow to build, so a hold that is still some rolls away goes without it.
-    if len(order) > 2 and _has_crossed(game):
-        crosses = totals > target
-        chances[crosses] = _chased(game, banked[crosses], target, (), tuple(order[1:]))
+    if len(order) > 2 and _has_crossed(game) and not _past_the_end(game):
+        top = side(game.rules) - 1
+        crosses = position.scores[0] + banked > top
+        chances[crosses] = _chased(game, banked[crosses], top, (), tuple(order[1:]))
     return chances
+
+
+def _past_the_end(game: Game) -> bool:
+    """A correction can call the final round off and yet leave a total that would start it."""
+    return game.players[game.ranking[0]].score >= game.rules.ending_score
 
 
 def _has_crossed(game: Game) -> bool:
     in_view = max((worth(k, game.rules) for k in keeps(game.turn.roll, game.rules)), default=0)
     total = game.player.score + game.turn.points + in_view
-    return total > game.rules.target and not game.turn.bust
+    return total >= game.rules.ending_score and not game.turn.bust
 
 
 def _chased(
     game: Game, banked: Ints, top: int, leaders: tuple[int, ...], to_come: tuple[int, ...]
 ) -> Floats:
-    chasers = tuple(Chaser(_steps(game, seat), seat in leaders) for seat in to_come)
+    chasers = tuple(Chaser(_steps(game, s), s in leaders, game.players[s].open) for s in to_come)
     rest = final_round(game.rules, top, len(leaders) or 1, chasers)
     shares = rest.after_turn(_steps(game, game.up), banked)
     chances = np.zeros((len(banked), len(game.players)))
@@ -60,4 +81,4 @@ def _chased(
 
 
 def _steps(game: Game, seat: int) -> int:
-    return game.players[seat].score // STEP
+    return game.players[seat].score // game.rules.step

@@ -9,34 +9,79 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_app.odds.hands import STEP, Floats, Ints
-from pi_app.odds.one_turn import last_chance, turn_statistics
-from pi_app.rules.house import HouseRules
+from pi_app.odds import two_players
+from pi_app.odds.hands import Floats, Ints
+from pi_app.odds.one_turn import bust_costs, last_chance, turn_statistics
+from pi_app.rules.house import BUSTS_FOR_PENALTY, HouseRules
+
+_TINY = 1e-100  # This keeps a ratio of chances finite.
 
 
 class Coefficients(NamedTuple):
     """These were fitted to Ralph's games against himself: `python -m tests.bench.odds fit`."""
 
-    ending: float = 2.56  # The final round holds as much luck as this many turns.
-    slope: float = 1.03  # Chances fall this fast with the deficit.
-    crowd: float = 0.27  # They fall faster with more players in contention.
-    curve: float = 0.04  # They also fall faster for those who are far behind.
-    order: float = 1.08  # Playing a whole round earlier is worth this many turns.
+    ending: float  # The final round holds as much luck as this many turns.
+    slope: float  # Chances fall this fast with the deficit.
+    crowd: float  # They fall faster with more players in contention.
+    curve: float  # They also fall faster for those who are far behind.
+    order: float  # Playing a whole round earlier is worth this many turns.
 
 
-FITTED = Coefficients()
+class Measurement(NamedTuple):
+    """What `python -m tests.bench.odds honesty` finds. It fails if it finds worse."""
+
+    players: tuple[int, ...]
+    within: float  # In each tenth of the stated chances, the mean error is less than this.
 
 
-def at_start(rules: HouseRules, scores: Ints, fit: Coefficients = FITTED) -> Floats:
+FITTED = {
+    "family": Coefficients(2.56, 1.03, 0.27, 0.04, 1.08),
+    "farkle": Coefficients(2.94, 1.13, 0.14, 0.01, 1.09),
+    "zilch": Coefficients(2.94, 1.13, 0.14, 0.01, 1.09),
+}
+MEASURED = {
+    "family": Measurement((3, 4, 6), 0.01),
+    "farkle": Measurement((), 0.02),
+    "zilch": Measurement((), 0.02),
+}
+
+
+class Position(NamedTuple):
+    """The players between two turns, in one game or in many."""
+
+    scores: Ints
+    opened: Ints  # This is 1 for a player who is open.
+    busts: Ints
+
+    @classmethod
+    def of(cls, scores: Ints) -> "Position":
+        """Make the position in which the scores say everything, as they do without a penalty."""
+        return cls(scores, 1 * (scores > 0), np.zeros_like(scores))
+
+    def after(self, rules: HouseRules, banked: Ints) -> "Position":
+        """Return the positions once the first player has banked these, and so become the last."""
+        busts = np.where(banked > 0, 0, self.busts[0] + 1)
+        penalty = (busts == BUSTS_FOR_PENALTY) * rules.three_busts // rules.step
+        own = self.scores[0] + banked - penalty, self.opened[0] | (banked > 0), busts
+        scores, opened, busts = (
+            np.stack(np.broadcast_arrays(*all_[1:], last))
+            for all_, last in zip(self, own, strict=True)
+        )
+        return Position(scores, opened, busts % BUSTS_FOR_PENALTY)
+
+
+def at_start(rules: HouseRules, position: Position, fit: Coefficients | None = None) -> Floats:
     """Return everyone's chance when the first of them is about to roll."""
-    turn = turn_statistics(rules, rules.hold // STEP)
-    opening = turn_statistics(rules, rules.open // STEP)
+    fit, scores = fit or FITTED[rules.game], position.scores
+    turn = turn_statistics(rules, rules.hold // rules.step)
+    opening = turn_statistics(rules, rules.open // rules.step)
     handicap = (turn.mean - opening.mean) / opening.banks  # This is lost in waiting to open.
     waits = np.arange(len(scores)).reshape(-1, *[1] * (scores.ndim - 1)) / len(scores)
-    standing = np.where(scores > 0, scores, -handicap) - fit.order * turn.mean * waits
+    burdens = np.where(position.opened, 0, handicap) + bust_costs(rules).carried[position.busts]
+    standing = scores - burdens - fit.order * turn.mean * waits
     lead = standing.max(axis=0)
     spread = turn.variance / turn.mean  # Each step that is scored brings this much variance.
-    to_go = np.maximum(rules.target // STEP - lead, 0) + fit.ending * spread
+    to_go = np.maximum(two_players.side(rules) - 1 - lead, 0) + fit.ending * spread
     behind = (lead - standing) / np.sqrt(spread * to_go)
     contenders = np.exp(-behind).sum(axis=0)
     slope = fit.slope + fit.crowd * np.log(contenders)
@@ -44,18 +89,38 @@ def at_start(rules: HouseRules, scores: Ints, fit: Coefficients = FITTED) -> Flo
     return np.asarray(weights / weights.sum(axis=0))
 
 
-def after_turn(rules: HouseRules, scores: Ints, totals: Ints) -> Floats:
-    """Return everyone's chance once the first of them has ended a turn on each of these totals."""
-    order = np.stack(np.broadcast_arrays(*scores[1:], totals))
-    chances = np.roll(at_start(rules, order), 1, axis=0)
-    crosses = totals > rules.target // STEP
-    chances[:, crosses] = _chased(rules, order[:-1, crosses], totals[crosses])
+def after_turn(
+    rules: HouseRules, position: Position, banked: Ints, table: two_players.WinTable | None = None
+) -> Floats:
+    """Return everyone's chance once the first of them has banked each of these, or bust with 0.
+
+    With two players and a table, only the effect of the penalty for three busts is estimated.
+    """
+    after = position.after(rules, banked)
+    scores, opened, _ = after
+    if len(scores) == 2 and table is not None:
+        chances = _from_table(rules, after, table)
+    else:
+        chances = np.roll(at_start(rules, after), 1, axis=0)
+    crosses = (scores[-1] >= two_players.side(rules)) & (banked > 0)
+    chances[:, crosses] = _chased(rules, scores[:, crosses], opened[:, crosses])
     return chances
 
 
-def _chased(rules: HouseRules, chasers: Ints, top: Ints) -> Floats:
-    """Estimate the final round as if each chaser had only the leader to beat."""
-    catches = last_chance(rules, chasers, top)
+def _from_table(rules: HouseRules, after: Position, table: two_players.WinTable) -> Floats:
+    """Take the table's odds, and shift them as far as the penalty shifts the estimate's."""
+    plain = Position.of(after.scores.clip(0, len(table) - 1))
+    up = table[plain.scores[0], plain.scores[1]].astype(float)
+    weights = np.stack((up, 1 - up))
+    if rules.three_busts:
+        weights *= (at_start(rules, after) + _TINY) / (at_start(rules, plain) + _TINY)
+    return np.asarray(weights / weights.sum(axis=0))[::-1]
+
+
+def _chased(rules: HouseRules, scores: Ints, opened: Ints) -> Floats:
+    """Estimate the final round as if each chaser had only the leader, who is last, to beat."""
+    catches = last_chance(rules, scores[:-1], scores[-1], opened[:-1])
+    catches[scores[:-1] > scores[-1]] = 1  # A correction can leave a chaser ahead.
     survives = np.prod(1 - catches, axis=0, keepdims=True)
-    odds = catches / (1 - catches) + 1e-300
+    odds = catches / (1 - catches + _TINY) + _TINY
     return np.concatenate((survives, (1 - survives) * odds / odds.sum(axis=0)))

@@ -3,6 +3,7 @@
 from pi_app.odds.advice import Advice
 from pi_app.rules.columns import columns
 from pi_app.rules.game import Game, Phase
+from pi_app.rules.refusal import count
 from pi_app.rules.scoring import worth
 
 
@@ -13,7 +14,7 @@ def explain(game: Game, advice: Advice) -> str:
     lines[0] += "" if advice.exact else " (an estimate)"
     if game.over:
         return "\n".join((*lines, "The game is over."))
-    remarks = _move(game, advice), _choices(advice), _lead(game, advice)
+    remarks = _move(game, advice), _choices(advice), _lead(game, advice), _doubt(game, advice)
     return "\n".join((*lines, *filter(None, remarks)))
 
 
@@ -65,6 +66,15 @@ def _lead(game: Game, advice: Advice) -> str:
     does = "starts the final round" if game.phase is Phase.PLAYING else "takes the lead"
     wins = percent(advice.lead_survives)
     return f"Holding at {total} {does}, and wins {wins} of the time; {safe}."
+
+
+def _doubt(game: Game, advice: Advice) -> str:
+    if advice.exact or game.turn.tallied:
+        return ""
+    if advice.measured_within is None:
+        return "Estimates have not been measured for these rules with this many players."
+    within = count(round(advice.measured_within * 100), "point")
+    return f"In simulated games like this, estimates were right on average to within {within}."
 
 
 def percent(chance: float) -> str:

@@ -13,14 +13,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.odds.hands import Floats, Ints, hand_graph
-from pi_app.odds.one_turn import FAR, minimum, reach
-from pi_app.odds.plan import HORIZON, TurnPlan, batches
+from pi_app.odds.one_turn import distances, minimum, reach
+from pi_app.odds.plan import TurnPlan, batches
 from pi_app.rules.house import HouseRules
 
 
 class Chaser(NamedTuple):
     score: int
     leads: bool = False  # A corrected score can make a chaser one of the leaders already.
+    opened: bool = False  # After a penalty, a chaser can be open without a positive score.
 
 
 class FinalRound(Struct, frozen=True, eq=False):
@@ -62,7 +63,7 @@ def final_round(
 
     A chaser is taken to fail where having to try, and succeeding, is less likely than `rare`.
     """
-    in_range = int(np.count_nonzero(reach(rules, np.arange(FAR)) >= rare))
+    in_range = int(np.count_nonzero(reach(rules, np.arange(distances(rules).far)) >= rare))
     highest = max((chaser.score for chaser in chasers), default=0) + in_range
     rises = np.arange(max(highest - top, 1) + 1)
     sharing = np.where(rises, 1, leaders)[:, None] + np.arange(len(chasers) + 2)
@@ -80,12 +81,12 @@ def final_round(
 
 def _put_first(chaser: Chaser, rest: FinalRound, rises: Ints, ties: Ints) -> FinalRound:
     """Add an earlier chaser, who plays from the given states and fails from all the others."""
-    graph, least = hand_graph(rest.rules), int(minimum(rest.rules, chaser.score))
+    graph, least = hand_graph(rest.rules), int(minimum(rest.rules, chaser.score, chaser.opened))
     shares = np.insert(rest.shares[:, :-1], 1, 0, axis=-1)
     for some in batches(len(rises)):
         rise, tied = rises[some], ties[some]
         gap = rest.top + int(rise.max()) - chaser.score
-        steps = np.arange(max(gap, least) + HORIZON)[:, None]
+        steps = np.arange(max(gap, least) + distances(rest.rules).horizon)[:, None]
         ends = rest.after_turn(chaser.score, steps, rise, tied)
         own = ends[..., 1] + ends[..., 0] * (chaser.leads & (rise == 0))
         holds = TurnPlan(graph, (own - own[0]) * (steps >= least)).holds(graph.fresh)

@@ -1,6 +1,6 @@
 """What each hand of dice can roll, laid out for array arithmetic.
 
-Points are counted in steps of five throughout this package.
+Points are counted in steps throughout this package: a step is `rules.step` points.
 """
 
 from collections import Counter
@@ -18,8 +18,6 @@ from pi_app.rules.scoring import DICE, Faces, keeps, worth
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
-
-STEP = 5
 
 
 class Hand(NamedTuple):
@@ -56,6 +54,7 @@ class HandGraph(Struct, frozen=True, eq=False):
     outcomes: tuple[Outcomes, ...]  # There is one for every hand but SPENT.
     must_roll_again: bool
     best_keep: int
+    least_lap: int  # Using up all six dice scores at least this many steps. It is at most six.
     best_scores: Floats  # No hand's best keep beats these chances of each score.
 
     @property
@@ -77,11 +76,13 @@ def hand_graph(rules: HouseRules) -> HandGraph:
         waiting |= {left for choice in choices[hand] for left, _ in choice} - {SPENT, *choices}
     hands = (SPENT, *sorted(choices))
     outcomes = tuple(_outcome(hand, choices[hand], hands) for hand in hands[1:])
+    six = outcomes[-1]
     return HandGraph(
         hands,
         outcomes,
         rules.must_roll_again,
         best_keep=max(int(outcome.scores.max()) for outcome in outcomes),
+        least_lap=min(DICE, int(six.scores[six.leaves == len(outcomes)].min(initial=DICE))),
         best_scores=_best_scores(choices),
     )
 
@@ -105,7 +106,7 @@ def _choices(hand: Hand, rules: HouseRules) -> Counter[_Choice]:
     def option(keep: Faces) -> _Option:
         dice = hand.dice - len(keep)
         left = hand_of(dice, hand.rolls - 1) if dice else hand_of(DICE, rules.rolls or None)
-        return left, worth(keep, rules) // STEP
+        return left, worth(keep, rules) // rules.step
 
     choices: Counter[_Choice] = Counter()
     for roll in combinations_with_replacement(range(1, 7), hand.dice):

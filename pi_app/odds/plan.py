@@ -15,11 +15,7 @@ from numpy.typing import NDArray
 from pi_app.odds.hands import Floats, Hand, HandGraph, Ints, Outcomes
 from pi_app.rules.scoring import DICE
 
-# A plan looks this far beyond the least useful hold. Fewer than 1 turn in 10,000 can get there.
-HORIZON = 130
-
 _BATCH = 256  # So many turns are planned together, which still fits the processor's cache.
-_FORCED = 90  # Beyond this many steps, a run of forced rolls of hot dice is too rare to count.
 _TAG = 0xFF
 
 _Rows = TypeVar("_Rows", Floats, NDArray[np.int64])
@@ -77,12 +73,14 @@ class TurnPlan:
         """Yield blocks of the turn, each after all that it can lead to.
 
         A kept die scores at least a step, so six steps can be done at once if each hand's block
-        is shifted by the dice that it has set aside.
+        is shifted by the dice that it has set aside. Blocks are shorter if some six dice
+        together score less than that.
         """
-        for base in range(self._settled - DICE, -2 * DICE, -DICE):
+        size = self._graph.least_lap
+        for base in range(self._settled - size, -2 * DICE, -size):
             for place, outcome in enumerate(self._graph.outcomes, 1):
                 start = base + DICE - outcome.hand.dice
-                steps = slice(max(start, 0), min(start + DICE, self._settled))
+                steps = slice(max(start, 0), min(start + size, self._settled))
                 if steps.start < steps.stop:
                     yield place, outcome, steps
 
@@ -138,11 +136,12 @@ def _settled(graph: HandGraph, gains: Floats, rows: int) -> int:
 
     If one more roll and then a hold pays at no later step, then no longer run of rolls pays.
     """
+    if graph.must_roll_again:
+        return rows
     best_yet, scores = np.maximum.accumulate(gains), np.flatnonzero(graph.best_scores)
     chances = graph.best_scores.tolist()
     rolling = sum(chances[steps] * best_yet[steps : steps + rows] for steps in scores)
-    settled = int(np.flatnonzero((rolling > gains[:rows]).any(axis=1)).max(initial=0)) + 1
-    return min(settled + _FORCED * graph.must_roll_again, rows)
+    return int(np.flatnonzero((rolling > gains[:rows]).any(axis=1)).max(initial=0)) + 1
 
 
 def _compare_keeps(outcome: Outcomes, rows: _Rows) -> _Rows:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pi_app.odds.advice import Decision
-from pi_app.odds.hands import SPENT, STEP, Floats, Hand, HandGraph, Ints, hand_graph, hand_of
-from pi_app.odds.one_turn import FAR
-from pi_app.odds.plan import HORIZON, TurnPlan
+from pi_app.odds.hands import SPENT, Floats, Hand, HandGraph, Ints, hand_graph, hand_of
+from pi_app.odds.one_turn import bust_costs, distances
+from pi_app.odds.plan import TurnPlan
 from pi_app.rules import referee
 from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game
@@ -31,7 +31,7 @@ class GreatestGain:
 
     def __init__(self, game: Game, gains: Floats) -> None:
         self._from, self._graph = game.turn.points, hand_graph(game.rules)
-        self._gains = gains * (in_reach(game) * STEP >= game.minimum)
+        self._gains = gains * (in_reach(game) * game.rules.step >= game.minimum)
         self._plan = TurnPlan(self._graph, self._gains[:, None])
 
     def keep(self, game: Game) -> Faces:
@@ -65,7 +65,7 @@ class GreatestGain:
         return fewest
 
     def _steps(self, game: Game) -> int:
-        return (game.turn.points - self._from) // STEP
+        return (game.turn.points - self._from) // game.rules.step
 
     def _place(self, game: Game, keep: Faces = ()) -> tuple[Hand, int]:
         """Return where the turn stands in the plan, after this keep from its roll."""
@@ -80,15 +80,18 @@ def steady(game: Game) -> GreatestGain:
     """Play for the best mean turn, or in the final round for the best chance to lead."""
     banked = in_reach(game)
     if game.needs is None:
-        return GreatestGain(game, banked.astype(float))
-    return GreatestGain(game, (banked >= min(game.needs // STEP, banked[-1])).astype(float))
+        return GreatestGain(game, banked + bust_costs(game.rules).stakes[game.player.busts])
+    return GreatestGain(
+        game, (banked >= min(game.needs // game.rules.step, banked[-1])).astype(float)
+    )
 
 
 def in_reach(game: Game) -> Ints:
     """Return the steps that this turn might bank, from those that it has."""
-    has = game.turn.points // STEP
-    short = min(max((game.needs or game.minimum) // STEP - has, 0), FAR)
-    return has + np.arange(short + hand_graph(game.rules).best_keep + HORIZON)
+    step, ahead = game.rules.step, distances(game.rules)
+    has = game.turn.points // step
+    short = min(max((game.needs or game.minimum) // step - has, 0), ahead.far)
+    return has + np.arange(short + hand_graph(game.rules).best_keep + ahead.horizon)
 
 
 def can_roll(game: Game) -> bool:

@@ -4,6 +4,8 @@ Scores only rise, and by at least the least hold, so positions are solved from t
 scores down, in bands as wide as that hold. This leaves one loop: a bust leads to the same scores
 with the other player up. Each such pair is settled by the secant method, which starts from the
 chances and slopes of solved positions nearby, so that most turns are planned only twice.
+
+The penalty for three busts would make scores fall, so a table always leaves it out.
 """
 
 from collections.abc import Iterator
@@ -12,15 +14,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from pi_app.odds.hands import STEP, Floats, Ints, hand_graph
-from pi_app.odds.one_turn import last_chance, minimum
-from pi_app.odds.plan import HORIZON, TurnPlan, batches
+from pi_app.odds.hands import Floats, Ints, hand_graph
+from pi_app.odds.one_turn import distances, last_chance, minimum
+from pi_app.odds.plan import TurnPlan, batches
 from pi_app.rules.house import HouseRules
 
 WinTable = NDArray[np.floating]  # It is indexed by the steps of the player up, then the other's.
 
 VERSION = 1  # Raise this with any change, here or in the scoring, that alters a table.
-LARGEST_TARGET = 2000  # The work grows with the square of the target.
+LARGEST_SIDE = 401  # This is a target of 2000 in fives. The work grows with its square.
 
 _WIDEST_BAND = 8  # A wider band would start from poorer guesses.
 _CLOSE = 4e-5  # A correction this small, beside the spread of the result, leaves about 1e-7.
@@ -29,7 +31,8 @@ _PATIENCE = 8  # After so many rounds the method may be oscillating, so its stri
 
 
 def side(rules: HouseRules) -> int:
-    return rules.target // STEP + 1
+    """Return how many totals there are before the final round."""
+    return rules.ending_score // rules.step
 
 
 def after_turn(rules: HouseRules, table: WinTable, totals: Ints, others: Ints) -> Floats:
@@ -44,7 +47,7 @@ class TwoPlayerSolver:
         self.rules, self._graph = rules, hand_graph(rules)
         scores = np.arange(side(rules))
         self._least = minimum(rules, scores)
-        rows = int(self._least.max()) + HORIZON
+        rows = int(self._least.max()) + distances(rules).horizon
         # A row has the chance of the player up against each total of the one who has just played.
         # The totals that end the game follow the table's own, so a turn's endings are one slice.
         self._against = last_chance(rules, scores[:, None], np.arange(len(scores) + rows))
@@ -70,8 +73,8 @@ class TwoPlayerSolver:
             (np.minimum(mine + more, last), np.minimum(theirs + more, last))
             for more in (apart, 2 * apart)
         )
-        for values in self.table, self._banks:
-            values[mine, theirs] = (2 * values[near] - values[far]).clip(0, 1)
+        self.table[mine, theirs] = (2 * self.table[near] - self.table[far]).clip(0, 1)
+        self._banks[mine, theirs] = self._banks[near]
 
     def _settle(self, mine: Ints, theirs: Ints) -> Iterator[int]:
         """Solve one band. With each position it has its mirror, with the other player up."""
@@ -93,12 +96,14 @@ class TwoPlayerSolver:
             damping = 0.5 ** (attempt // _PATIENCE)
             table[here] = np.clip(table[here] + damping * strides[here].clip(-0.5, 0.5), 0, 1)
             close = _CLOSE * np.sqrt(np.maximum(table[here] * (1 - table[here]), 1e-7))
-            moving[here] = abs(strides[here]) > close
+            # The first slope is only a guess, so a first stride is trusted only if it is tiny.
+            moving[here] = abs(strides[here]) > close / (1 if attempt else 100)
             unsettled = moving[here] | moving[mirror]
             mine, theirs = mine[unsettled], theirs[unsettled]
             if not len(mine):
                 return
-        raise ArithmeticError(f"no solution at {mine[0] * STEP} to {theirs[0] * STEP}")
+        step = self.rules.step
+        raise ArithmeticError(f"no solution at {mine[0] * step} to {theirs[0] * step}")
 
     def _plan(self, mine: Ints, theirs: Ints, out: Floats) -> Iterator[int]:
         """Write each turn's gain over a bust to `out`, pausing after each batch."""

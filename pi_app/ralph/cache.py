@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pi_app.odds.two_players import VERSION, TwoPlayerSolver, WinTable, side
-from pi_app.rules.house import RULES, HouseRules
+from pi_app.rules.house import FAMILY, RULES, HouseRules
 from pi_app.rules.scoring import DICE
 from pi_app.system.files import write_atomically
 
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def file_name(rules: HouseRules) -> str:
-    """Name the table for these rules. Rules that differ only over quarters share a table.
+    """Name the table for these rules. Quarters and the penalty for three busts play no part.
 
     Five rules are always named. Any other is named only when it is not at its default, so adding
     a house rule leaves every stored table with its name.
@@ -33,9 +33,10 @@ def file_name(rules: HouseRules) -> str:
     always = {name: getattr(rules, name) for name in ("target", "open", "hold")}
     always |= {"rolls": f"{rolls}-{rules.tie}"}
     others = {
-        name: "" if value is True else value
-        for name, value in rules.differences(HouseRules()).items()
-        if RULES[name].changes_odds and name not in (*always, "tie")
+        name: "" if getattr(rules, name) is True else getattr(rules, name)
+        for name, rule in RULES.items()
+        if rule.changes_odds and getattr(rules, name) != getattr(FAMILY, name)
+        if name not in (*always, "tie", "three_busts")
     }
     parts = {"v": VERSION} | always | others
     return "-".join(f"{name}{value}" for name, value in parts.items()) + _SUFFIX

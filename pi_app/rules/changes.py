@@ -34,7 +34,8 @@ def _the_end(was: Game, game: Game) -> Iterator[Change]:
         result = f"{' and '.join(winners)} {'win' if winners[1:] else 'wins'}"
         yield Change(f"{result}." if was.over else f"The game ends, and {result}.", result)
     elif was.over and not game.over:
-        yield Change("The game is not over, and the pot goes back.", "Game goes on")
+        pot = ", and the pot goes back" if game.pot else ""
+        yield Change(f"The game is not over{pot}.", "Game goes on")
     if was.phase is Phase.PLAYING and game.phase is Phase.FINAL:
         yield Change("The final round starts.", "Final round starts")
     elif was.phase is not Phase.PLAYING and game.phase is Phase.PLAYING:

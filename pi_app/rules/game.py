@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import BUSTS_FOR_PENALTY, HouseRules
 from pi_app.rules.names import is_ralph, name_key
 from pi_app.rules.scoring import DICE, Faces
 
@@ -22,10 +22,13 @@ class Player(Struct, frozen=True):
     score: int = 0
     reached: int = 0  # The score was reached at this `Game.moment`, which breaks ties.
     left: bool = False
+    # These two are kept only where three busts running cost points.
+    busts: int = 0
+    stays_open: bool = False  # The player has opened, whatever the total falls to.
 
     @property
     def open(self) -> bool:
-        return self.score > 0
+        return self.score > 0 or self.stays_open
 
 
 class Turn(Struct, frozen=True):
@@ -48,7 +51,7 @@ class Turn(Struct, frozen=True):
 
 
 class PastTurn(Struct, frozen=True):
-    """A finished turn. The referee works out `banked`, `given_back` and `struck` from the rest."""
+    """A finished turn. The referee works out `banked`, `given_back`, `struck` and `penalty`."""
 
     number: int
     seat: int
@@ -62,6 +65,7 @@ class PastTurn(Struct, frozen=True):
     # A correction can leave a hold short of its minimum, or a turn after its player's last.
     struck: Literal["short", "late"] | None = None
     corrected: bool = False
+    penalty: int = 0  # It was a third bust running, and cost this much.
 
     @property
     def straights_paid(self) -> int:
@@ -125,11 +129,16 @@ class Game(Struct, frozen=True):
         return self.rules.hold if self.player.open else self.rules.open
 
     @property
+    def at_stake(self) -> int:
+        """Return the penalty that a bust now would cost, on top of the turn's points."""
+        return self.rules.three_busts if self.player.busts == BUSTS_FOR_PENALTY - 1 else 0
+
+    @property
     def needs(self) -> int | None:
         """In the final round, return the least whole turn that would lead alone."""
         if self.phase is not Phase.FINAL:
             return None
-        return max(self.rival.score - self.player.score + 5, self.minimum)
+        return max(self.rival.score - self.player.score + self.rules.step, self.minimum)
 
     @property
     def rolls_left(self) -> int | None:

@@ -1,6 +1,7 @@
 """House rules. Each is declared once, as a field of `HouseRules` with a `Rule` beside it.
 
-The game sheet, the configuration, the menu, the page and Ralph's cache all read `RULES`.
+The game sheet, the configuration, the menu, the page and Ralph's cache all read `RULES`. A named
+game, such as Farkle, is an entry of `GAMES`, which sets many rules at once.
 """
 
 from typing import Annotated, Any, Literal, Self, get_type_hints
@@ -13,6 +14,8 @@ from pi_app.rules.text import whole_number, yes_or_no
 
 Value = int | bool | str
 
+BUSTS_FOR_PENALTY = 3
+
 
 class Rule(Struct, frozen=True):
     """How a house rule is offered to people."""
@@ -20,19 +23,45 @@ class Rule(Struct, frozen=True):
     label: str
     note: str  # This must fit one line of a small display.
     values: range | tuple[Value, ...] = (False, True)
-    changes_odds: bool = True  # False for a rule that only moves quarters.
-    disputed: bool = False  # Tables argue about it, so menus list it first.
+    changes_odds: bool = True  # This is false for a rule that moves no points.
+    prominent: bool = False  # Menus show it at once, and keep the others out of the way.
+
+    @property
+    def in_points(self) -> bool:
+        return isinstance(self.values, range) and self.values.step == _SMALLEST_STEP
 
 
-_HOLDS, _QUARTERS = range(5, 1001, 5), range(21)
+_SMALLEST_STEP = 5
+_TARGETS, _HOLDS, _BONUSES = range(100, 10001, 5), range(5, 1001, 5), range(0, 5001, 5)
+_QUARTERS = range(21)
+
+# A game sets each rule that any of these names, to its default unless the game says otherwise.
+_IN_TENS = {
+    "scale": 10,
+    "straight": 1500,
+    "three_pairs": 1500,
+    "four_and_pair": True,
+    "target": 10000,
+    "reach_target": True,
+    "rolls": 0,
+    "ante": 0,
+    "straight_pays": 0,
+}
+_PRESETS: dict[str, dict[str, Any]] = {
+    "family": {},
+    "farkle": _IN_TENS
+    | {"three_ones": 300, "more_of_a_kind": "flat", "two_triples": 2500, "open": 500, "hold": 50},
+    "zilch": _IN_TENS
+    | {"three_ones": 1000, "more_of_a_kind": "double", "no_score": 500, "three_busts": 500}
+    | {"open": 300, "hold": 300},
+}
+SET_BY_GAME = frozenset(name for preset in _PRESETS.values() for name in preset)
 
 
-class HouseRules(Struct, frozen=True):
+class HouseRules(Struct, frozen=True, cache_hash=True):
     """The rules of one game. The journal stores these, so a new field goes last, with a default."""
 
-    target: Annotated[int, Rule("Target", "pass it for the final round", range(100, 10001, 5))] = (
-        1000
-    )
+    target: Annotated[int, Rule("Target", "starts the final round", _TARGETS)] = 1000
     open: Annotated[int, Rule("To open", "the least for a first hold", _HOLDS)] = 65
     hold: Annotated[int, Rule("To hold", "the least for later holds", _HOLDS)] = 35
     rolls: Annotated[int, Rule("Rolls", "for six dice; 0: no limit", range(7))] = 3
@@ -41,7 +70,7 @@ class HouseRules(Struct, frozen=True):
         int, Rule("Straight pays", "quarters from each player", _QUARTERS, changes_odds=False)
     ] = 1
     need_one_or_five: Annotated[
-        bool, Rule("Need a 1 or 5", "yes: a bare 2 2 2 is a bust", disputed=True)
+        bool, Rule("Need a 1 or 5", "yes: a bare 2 2 2 is a bust", prominent=True)
     ] = False
     four_and_pair: Annotated[bool, Rule("Four and a pair", "yes: counts as three pairs")] = False
     must_roll_again: Annotated[bool, Rule("Must roll again", "yes: no HOLD on hot dice")] = False
@@ -53,13 +82,66 @@ class HouseRules(Struct, frozen=True):
         Literal["split", "first"], Rule("A tie", "split the pot, or first wins", ("split", "first"))
     ] = "split"
 
+    game: Annotated[
+        str,
+        Rule("Game", "sets the rules at once", tuple(_PRESETS), changes_odds=False, prominent=True),
+    ] = "family"
+    scale: Annotated[int, Rule("Scale", "10: a 1 scores 100", (1, 10))] = 1
+    three_ones: Annotated[int, Rule("Three 1s", "points for 1 1 1", range(5, 2001, 5))] = 100
+    more_of_a_kind: Annotated[
+        Literal["none", "flat", "double", "add"],
+        Rule("4 of a kind", "and five, and six", ("none", "flat", "double", "add")),
+    ] = "none"
+    straight: Annotated[int, Rule("Straight", "points; 0: it is nothing", _BONUSES)] = 150
+    three_pairs: Annotated[int, Rule("Three pairs", "points; 0: it is nothing", _BONUSES)] = 75
+    two_triples: Annotated[int, Rule("Two triples", "points; 0: no bonus", _BONUSES)] = 0
+    no_score: Annotated[int, Rule("No score", "for six that would bust", _BONUSES)] = 0
+    three_busts: Annotated[int, Rule("Three busts", "lost at the third running", _BONUSES)] = 0
+    reach_target: Annotated[bool, Rule("Reach target", "no: it must be passed")] = False
+
+    @property
+    def step(self) -> int:
+        """Every score is a multiple of this."""
+        return _SMALLEST_STEP * self.scale
+
+    @property
+    def ending_score(self) -> int:
+        """A total of this or more starts the final round."""
+        return self.target if self.reach_target else self.target + self.step
+
+    @property
+    def has_quarters(self) -> bool:
+        return bool(self.ante or (self.straight_pays and self.straight))
+
+    def choices(self, name: str) -> range | tuple[Value, ...]:
+        """Return the values of one rule that fit this scale."""
+        values = RULES[name].values
+        if isinstance(values, range) and RULES[name].in_points:
+            return range(values.start + -values.start % self.step, values.stop, self.step)
+        return values
+
     def changed(self, changes: dict[str, Any]) -> Self:
-        return replace(self, **changes)
+        """Return these rules with some changes, or refuse if they would not fit together.
+
+        A change of game sets its rules first, so the other changes are made to that game.
+        """
+        if "game" in changes:
+            defaults = {name: getattr(FAMILY, name) for name in SET_BY_GAME}
+            changes = defaults | _PRESETS[changes["game"]] | changes
+        rules = replace(self, **changes)
+        for name, rule in RULES.items():
+            if rule.in_points and rules.scale > 1 and (points := getattr(rules, name)) % rules.step:
+                raise Refused(
+                    f"{name} must be in {in_steps(rules.step)} at scale {rules.scale}, not {points}"
+                )
+        return rules
 
     def differences(self, other: "HouseRules") -> dict[str, Value]:
-        """Return our value for each rule on which `other` disagrees."""
+        """Return the changes that would turn `other` into these rules, with any game first."""
+        game: dict[str, Value] = {} if self.game == other.game else {"game": self.game}
+        start = other.changed(game) if game else other
         ours = {name: getattr(self, name) for name in RULES}
-        return {name: value for name, value in ours.items() if value != getattr(other, name)}
+        return game | {name: value for name, value in ours.items() if value != getattr(start, name)}
 
 
 RULES: dict[str, Rule] = {
@@ -68,6 +150,13 @@ RULES: dict[str, Rule] = {
     if name in HouseRules.__struct_fields__
 }
 ALLOWED = {name: rule.values for name, rule in RULES.items()}
+FAMILY = HouseRules()
+GAMES = {name: FAMILY.changed({"game": name}) for name in _PRESETS}
+
+
+def in_steps(step: int) -> str:
+    """Name a step of points, to follow the word "in"."""
+    return "fives" if step == _SMALLEST_STEP else "fifties"
 
 
 def spell(value: Value) -> str:
@@ -79,7 +168,7 @@ def allowed(name: str) -> str:
     """Say which values a rule may take."""
     values = ALLOWED[name]
     if isinstance(values, range):
-        return f"{values[0]} to {values[-1]}" + (", in fives" if values.step == 5 else "")
+        return f"{values[0]} to {values[-1]}" + (", in fives" if RULES[name].in_points else "")
     return " or ".join(map(spell, values))
 
 
@@ -91,7 +180,7 @@ def read_rule(name: str, text: str) -> tuple[str, Value]:
         raise Refused(f"no rule is called {quoted(name)} (only {rules}){nearest(name, ALLOWED)}")
     values = ALLOWED[name]
     value: Value | None
-    if isinstance(values, range):
+    if type(values[0]) is int:
         value, hint = whole_number(text), ""
     else:
         value = yes_or_no(text) if isinstance(values[0], bool) else _key(text)

@@ -24,7 +24,7 @@ from pi_app.rules.actions import (
     Up,
 )
 from pi_app.rules.game import Game, PastTurn, Phase, Player, Turn
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import BUSTS_FOR_PENALTY, HouseRules, in_steps
 from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, checked_line_up, checked_name
 from pi_app.rules.refusal import Refused, count, nearest
 from pi_app.rules.scoring import DICE, Faces, idle_faces, is_part, is_straight, keeps, worth
@@ -71,7 +71,7 @@ def enter(game: Game, entry: SheetEntry) -> Game:
         case PastTurn():
             return _enter_turn(game, entry)
         case Score(name, points):
-            return _reach(game, seat_called(game, name), points)
+            return _enter_score(game, seat_called(game, name), points)
         case Join(name):
             return _enter_join(game, checked_name(name))
         case Leave(name):
@@ -158,14 +158,14 @@ def _keepable(game: Game, faces: Faces) -> int:
         raise Refused(f"only {_dice(turn.dice)} in hand")
     if points := worth(faces, game.rules):
         return points
-    if idle := idle_faces(faces):
+    if idle := idle_faces(faces, game.rules):
         extra = "the extra" if faces.count(idle[0]) > 3 else "the"
         raise Refused(f"{extra} {idle[0]} does not score")
     raise Refused("a keep needs a 1 or a 5")
 
 
 def _add(game: Game, points: int) -> Game:
-    check_points(points, least=5)
+    check_points(points, game.rules, least=game.rules.step)
     _refuse(_why_stalled(game.turn))
     turn = Turn(
         points=game.turn.points + points,
@@ -210,9 +210,11 @@ def _check_entry(game: Game, action: Score | Join | Leave | Seats) -> None:
     match action:
         case Score(name, points):
             _seated(game, name)
-            check_points(points, least=0)
-            if game.phase is Phase.PLAYING and points > game.rules.target:
-                raise Refused(f"only a hold can pass {game.rules.target}")
+            rules = game.rules
+            check_points(points, rules, least=-MOST_POINTS if rules.three_busts else 0)
+            if game.phase is Phase.PLAYING and points >= rules.ending_score:
+                verb = "reach" if rules.reach_target else "pass"
+                raise Refused(f"only a hold can {verb} {rules.target}")
         case Join(name):
             name = checked_name(name)
             _check_between_turns(game)
@@ -236,8 +238,11 @@ def _enter_turn(game: Game, turn: PastTurn) -> Game:
     late = game.phase is Phase.FINAL and turn.seat not in game.to_play
     short = 0 < turn.held < game.minimum
     banked = 0 if late or short else turn.held
+    counted = game.rules.three_busts and not late
+    busts = (0 if banked else game.player.busts + 1) if counted else game.player.busts
     turn = replace(
         turn,
+        penalty=game.rules.three_busts if busts == BUSTS_FOR_PENALTY else 0,
         number=game.turns + 1,
         banked=banked,
         lost=turn.held - banked if turn.held else turn.lost,
@@ -245,14 +250,26 @@ def _enter_turn(game: Game, turn: PastTurn) -> Game:
         struck="late" if late else "short" if short else None,
     )
     game = _collect(replace(game, last=turn), turn.straights_paid)
-    if banked:
-        game = _reach(game, turn.seat, game.player.score + banked)
-    starts = game.phase is Phase.PLAYING and banked and game.player.score > game.rules.target
+    if counted:
+        opened = game.player.open or banked > 0
+        player = replace(game.player, busts=busts % BUSTS_FOR_PENALTY, stays_open=opened)
+        game = _seat(game, turn.seat, player)
+    if banked or turn.penalty:
+        game = _reach(game, turn.seat, game.player.score + banked - turn.penalty)
+    starts = game.phase is Phase.PLAYING and banked and game.player.score >= game.rules.ending_score
     if not (starts or (game.phase is Phase.FINAL and turn.final)):
         return game
     # Leavers are listed too, since a later line may bring them back.
     to_play = range(len(game.players)) if starts else game.to_play
     return replace(game, phase=Phase.FINAL, to_play=tuple(s for s in to_play if s != turn.seat))
+
+
+def _enter_score(game: Game, seat: int, points: int) -> Game:
+    """A total of 0 starts a player afresh. One below that leaves them as open as they were."""
+    player = game.players[seat]
+    return _reach(
+        _seat(game, seat, replace(player, stays_open=points < 0 and player.open)), seat, points
+    )
 
 
 def _enter_join(game: Game, name: str) -> Game:
@@ -340,11 +357,11 @@ def _check_faces(faces: Faces) -> None:
         raise Refused(f"a die shows 1 to 6, not {wrong[0]}")
 
 
-def check_points(points: int, least: int) -> None:
+def check_points(points: int, rules: HouseRules, least: int) -> None:
     if points < least:
         raise Refused(f"points must be {least} or more, not {points}")
-    if points % 5:
-        raise Refused(f"points come in fives, and {points} does not")
+    if points % rules.step:
+        raise Refused(f"points come in {in_steps(rules.step)}, and {points} does not")
     if points > MOST_POINTS:
         raise Refused(f"points are over the limit of {MOST_POINTS}")
 

@@ -19,7 +19,6 @@ from pi_app.rules.actions import Action, Add, Correction, Extra, Fix, Give, Miss
 from pi_app.rules.game import Game, PastTurn, Phase
 from pi_app.rules.referee import SheetEntry
 from pi_app.rules.refusal import Refused
-from pi_app.rules.scoring import STRAIGHT_POINTS
 
 MOST_STRAIGHTS = 99
 
@@ -123,14 +122,16 @@ def _missed(missed: Missed, above: SheetLine, displaced: SheetEntry | None, up: 
 
 def _with_points(turn: PastTurn, correction: Fix | Missed, game: Game) -> PastTurn:
     points, straights = correction.points, correction.straights
-    referee.check_points(points, least=0)
+    referee.check_points(points, game.rules, least=0)
     turn = replace(turn, held=points, lost=turn.held or turn.lost, corrected=True)
     if straights is None or (points and straights == turn.straights):
         return turn
     if not 0 <= straights <= MOST_STRAIGHTS:
         raise Refused(f"straights must be 0 to {MOST_STRAIGHTS}, not {straights}")
+    if straights and not game.rules.straight:
+        raise Refused("a straight does not score in this game")
     # Should the turn later be fixed to a bust, these are the straights that would be given back.
-    risked = points and (game.rules.refund == "turn" or points == straights * STRAIGHT_POINTS)
+    risked = points and (game.rules.refund == "turn" or points == straights * game.rules.straight)
     return replace(turn, straights=straights, at_risk=straights if risked else 0)
 
 

@@ -1,27 +1,23 @@
-"""What dice are worth. The referee, the panel and the adviser all ask here."""
+"""What dice are worth under any house rules. The referee, the panel and Ralph all ask here."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 from random import Random
 
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import FAMILY, HouseRules
 
 Faces = tuple[int, ...]
 
 DICE = 6
 STRAIGHT: Faces = (1, 2, 3, 4, 5, 6)
-STRAIGHT_POINTS = 150
-THREE_PAIRS_POINTS = 75
-SINGLES = {1: 10, 5: 5}
+SINGLES = {1: 10, 5: 5}  # The scale multiplies these.
+STRAIGHT_POINTS, THREE_PAIRS_POINTS = FAMILY.straight, FAMILY.three_pairs
 
+_OF_A_KIND = {4: "four of a kind", 5: "five of a kind", 6: "six of a kind"}
 
-def triple_points(face: int) -> int:
-    return 100 if face == 1 else 10 * face
-
-
-def is_straight(faces: Faces) -> bool:
-    return tuple(sorted(faces)) == STRAIGHT
+_Reading = tuple[int, str]  # These are points, and the name of a combination if one is used.
 
 
 def worth(faces: Faces, rules: HouseRules) -> int:
@@ -29,18 +25,31 @@ def worth(faces: Faces, rules: HouseRules) -> int:
 
     Dice that can be read in several ways are worth the best of them.
     """
-    return _worth(tuple(sorted(faces)), rules.need_one_or_five, rules.four_and_pair)
+    return _best_reading(tuple(sorted(faces)), rules)[0]
+
+
+def combination(faces: Faces, rules: HouseRules) -> str | None:
+    """Name what the best reading of a keep uses beyond singles and triples, such as "straight"."""
+    return _best_reading(tuple(sorted(faces)), rules)[1] or None
 
 
 def keeps(roll: Faces, rules: HouseRules) -> tuple[Faces, ...]:
     """Return every way to keep dice from a roll: most points first, then fewest dice."""
-    return _keeps(tuple(sorted(roll)), rules.need_one_or_five, rules.four_and_pair)
+    return _keeps(tuple(sorted(roll)), rules)
 
 
-def idle_faces(faces: Faces) -> Faces:
-    """Return the faces that are neither a 1, a 5 nor part of a triple."""
-    counts = Counter(faces)
-    return tuple(face for face in sorted(counts) if face not in SINGLES and counts[face] % 3)
+def idle_faces(faces: Faces, rules: HouseRules = FAMILY) -> Faces:
+    """Return the faces that are neither a 1, a 5 nor part of three or more that score."""
+    counts = sorted(Counter(faces).items())
+    return tuple(face for face, number in counts if not _alike(face, number, rules)[0])
+
+
+def triple_points(face: int, rules: HouseRules = FAMILY) -> int:
+    return rules.three_ones if face == 1 else 10 * face * rules.scale
+
+
+def is_straight(faces: Faces) -> bool:
+    return tuple(sorted(faces)) == STRAIGHT
 
 
 def throw(random: Random, dice: int) -> Faces:
@@ -56,26 +65,55 @@ def is_part(faces: Faces, roll: Faces) -> bool:
     return Counter(faces) <= Counter(roll)
 
 
-@lru_cache(maxsize=4096)  # There are 923 sorted rolls, under four mixes of the two rules.
-def _worth(faces: Faces, need_one_or_five: bool, four_and_pair: bool) -> int:
-    if faces == STRAIGHT:
-        return STRAIGHT_POINTS
-    counts = Counter(faces)
-    shape = sorted(counts.values())
-    three_pairs = shape == [2, 2, 2] or (four_and_pair and shape in ([2, 4], [6]))
-    as_pairs = THREE_PAIRS_POINTS if three_pairs else 0
-    if idle_faces(faces) or (need_one_or_five and not counts.keys() & SINGLES):
-        return as_pairs
-    as_triples = sum(
-        number // 3 * triple_points(face) + number % 3 * SINGLES.get(face, 0)
-        for face, number in counts.items()
-    )
-    return max(as_pairs, as_triples)
+@lru_cache(maxsize=4096)  # There are 923 sorted rolls, so this holds four sets of rules.
+def _keeps(roll: Faces, rules: HouseRules) -> tuple[Faces, ...]:
+    points = {part: _best_reading(part, rules)[0] for part in {roll, *_smaller_parts(roll)}}
+    scoring = (part for part in points if points[part])
+    return tuple(sorted(scoring, key=lambda part: (-points[part], len(part), part)))
+
+
+def _smaller_parts(faces: Faces) -> set[Faces]:
+    return {part for size in range(1, len(faces)) for part in combinations(faces, size)}
 
 
 @lru_cache(maxsize=4096)
-def _keeps(roll: Faces, need_one_or_five: bool, four_and_pair: bool) -> tuple[Faces, ...]:
-    parts = {part for size in range(1, DICE + 1) for part in combinations(roll, size)}
-    points = {part: _worth(part, need_one_or_five, four_and_pair) for part in parts}
-    scoring = (part for part in parts if points[part])
-    return tuple(sorted(scoring, key=lambda part: (-points[part], len(part), part)))
+def _best_reading(faces: Faces, rules: HouseRules) -> _Reading:
+    best = max(filter(lambda reading: reading[0], _readings(faces, rules)), default=(0, ""))
+    last_resort = rules.no_score and len(faces) == DICE and not best[0]
+    if last_resort and not any(worth(part, rules) for part in _smaller_parts(faces)):
+        return rules.no_score, "no score"
+    return best
+
+
+def _readings(faces: Faces, rules: HouseRules) -> Iterator[_Reading]:
+    """Yield each way to read all of these dice. One that is switched off is worth 0."""
+    counts = Counter(faces)
+    shape = sorted(counts.values())
+    if faces == STRAIGHT:
+        yield rules.straight, "straight"
+    if shape == [2, 2, 2] or (rules.four_and_pair and shape in ([2, 4], [6])):
+        yield rules.three_pairs, "three pairs"
+    if rules.need_one_or_five and not counts.keys() & SINGLES:
+        return
+    if shape in ([3, 3], [6]):
+        yield rules.two_triples, "two triples"
+    by_face = [_alike(face, number, rules) for face, number in counts.items()]
+    if all(points for points, _ in by_face):
+        yield sum(points for points, _ in by_face), "".join(name for _, name in by_face)
+
+
+def _alike(face: int, number: int, rules: HouseRules) -> _Reading:
+    """Return the best reading of so many dice of one face, which is 0 if one cannot score."""
+    single = SINGLES.get(face, 0) * rules.scale
+    readings = [(number * single, "")]
+    for size in range(3, number + 1):
+        points, rest = _of_a_kind(face, size, rules), _alike(face, number - size, rules)[0]
+        if points and (rest or size == number):
+            readings.append((points + rest, _OF_A_KIND.get(size, "")))
+    return max(readings)
+
+
+def _of_a_kind(face: int, number: int, rules: HouseRules) -> int:
+    triple, more = triple_points(face, rules), number - 3
+    ways = {"flat": 100 * more * rules.scale, "double": triple << more, "add": triple * (1 + more)}
+    return ways.get(rules.more_of_a_kind, 0) if more else triple

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from pi_app.rules.actions import Join, Leave, Score, TurnAction, Undo
-from pi_app.rules.house import ALLOWED, HouseRules, Value, read_rule, spell
+from pi_app.rules.house import ALLOWED, SET_BY_GAME, HouseRules, Value, read_rule, spell
 from pi_app.rules.names import name_key, read_line_up
 from pi_app.rules.notation import before_name, first_word, read_action, write_action
 from pi_app.rules.record import Record
@@ -85,18 +85,38 @@ def _titles_in(heading: list[_Line]) -> int:
 def _read_heading(heading: list[_Line]) -> tuple[tuple[str, ...], HouseRules]:
     names: tuple[str, ...] = ()
     rules: dict[str, Value] = {}
+    misfit: SheetError | None = None
     for number, line in heading:
         with _on_line(number):
             word, rest = first_word(line)
             if word == "rule":
                 name, value = _read_rule(rest)
-                if rules.setdefault(name, value) != value:
-                    raise Refused(f"{name} was already set to {spell(rules[name])}")
+                rules = _with_rule(rules, name, value)
+                misfit = _misfit(rules, number, misfit)
             elif names:
                 raise Refused("the players are already named; a sheet holds one game")
             else:
                 names = read_line_up(rest)
+    if misfit:
+        raise misfit
     return names, HouseRules().changed(rules)
+
+
+def _with_rule(rules: dict[str, Value], name: str, value: Value) -> dict[str, Value]:
+    """Add one line's rule. A game takes the place of any of its own rules that came before it."""
+    if rules.get(name, value) != value:
+        raise Refused(f"{name} was already set to {spell(rules[name])}")
+    replaced = SET_BY_GAME if name == "game" and name not in rules else ()
+    return {rule: rules[rule] for rule in rules if rule not in replaced} | {name: value}
+
+
+def _misfit(rules: dict[str, Value], number: int, earlier: SheetError | None) -> SheetError | None:
+    """Blame the line since which the rules have not fitted together. A later one may mend them."""
+    try:
+        HouseRules().changed(rules)
+    except Refused as refusal:
+        return SheetError(earlier.line if earlier else number, str(refusal))
+    return None
 
 
 def _read_rule(text: str) -> tuple[str, Value]:
@@ -109,7 +129,8 @@ def _check_title(line: str, names: tuple[str, ...]) -> None:
     words = re.split("[ :=,]+", line.lower())
     meant_as_rule = len(words) == 2 or nearest(words[0], ["rule"], likeness=0.75)
     for name, value in pairwise(words if meant_as_rule else []):
-        if name in ALLOWED and (value.isdecimal() or _is_rule(name, value)):
+        numbered = value.isdecimal() and name != "game"  # "Game 3" is a title.
+        if name in ALLOWED and (numbered or _is_rule(name, value)):
             raise Refused(f"{quoted(line)} looks like a rule; write 'rule {name} {value}'")
     try:
         action = read_action(line)

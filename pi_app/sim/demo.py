@@ -7,7 +7,7 @@ from random import Random
 
 from PIL import Image, ImageOps
 
-from pi_app.box.play import BIG_STEP, SMALL_STEP
+from pi_app.box.play import LONG_KEEP_STEPS
 from pi_app.buttons.button import Button
 from pi_app.rules.actions import Keep
 from pi_app.rules.game import Game, Phase
@@ -20,6 +20,7 @@ SEED = 2632  # This gives a short game with a straight, hot dice and a win in th
 
 _PAUSE_MS = 900
 _MOST_TURNS = 400
+_WORTH_HOLDING = 7  # This many steps is the family's least hold.
 
 _ZOOM, _SPEED = 3, 2
 _SHORTEST_MS = 20  # Browsers slow down any frame that is shorter.
@@ -36,7 +37,8 @@ async def play_demo(box: SimulatedBox, say: Callable[[str], None]) -> None:
         game = box.daemon.state.game
         say(f"{before.player.name}: {', '.join(events)}")
         if game.phase is Phase.FINAL and before.phase is Phase.PLAYING:
-            say(f"Final round: {before.player.name} has passed {game.rules.target}.")
+            verb = "reached" if game.rules.reach_target else "passed"
+            say(f"Final round: {before.player.name} has {verb} {game.rules.target}.")
         # The box ignores a quick NEXT after HOLD, so wait until it would not.
         await box.clock.sleep(box.daemon.state.panel.timing.habit_ms + 1)
     say(f"Won by {' and '.join(before.players[seat].name for seat in before.winners)}.")
@@ -68,7 +70,10 @@ def _should_hold(game: Game) -> bool:
         return False
     if game.rolls_left == 0:
         return True
-    return game.turn.points >= game.needs if game.needs else not game.turn.hot
+    if game.needs:
+        return game.turn.points >= game.needs
+    # Where a hold may be tiny, holding at once would make a very long game.
+    return not game.turn.hot and game.turn.points >= _WORTH_HOLDING * game.rules.step
 
 
 async def _enter_keep(box: SimulatedBox, faces: Faces) -> None:
@@ -80,10 +85,10 @@ async def _enter_keep(box: SimulatedBox, faces: Faces) -> None:
     elif is_straight(faces):
         await box.press(Button.HOLD, timing.menu_ms)
         await box.press(Button.KEEP)
-    while (short := total - box.daemon.state.game.turn.points) >= SMALL_STEP:
-        await (
-            box.press(Button.KEEP, timing.tap_ms) if short >= BIG_STEP else box.press(Button.KEEP)
-        )
+    step = state.game.rules.step
+    while (short := (total - box.daemon.state.game.turn.points) // step) > 0:
+        long = short >= LONG_KEEP_STEPS
+        await (box.press(Button.KEEP, timing.tap_ms) if long else box.press(Button.KEEP))
     await box.clock.sleep(2 * _PAUSE_MS if box.daemon.view.notice else _PAUSE_MS)
 
 

@@ -110,7 +110,7 @@ class SheetCell(Struct, frozen=True):
     turn: int  # Turns are numbered from 1.
     column: int
     row: int
-    points: int  # A bust has 0.
+    points: int  # A bust has 0, or less if it brought a penalty.
     struck: bool = False  # The points are written down, and do not count.
     straights: int = 0
 

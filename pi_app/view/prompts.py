@@ -10,6 +10,7 @@ class PromptKind(Enum):
     TO_HOLD = auto()
     MAY_HOLD = auto()
     MUST_ROLL = auto()
+    BUST_COSTS = auto()
     HOLD_ENDS_IT = auto()
     AHEAD = auto()
     TO_BEAT = auto()
@@ -86,6 +87,7 @@ _PLAIN = {
     PromptKind.MAY_HOLD: ("HOLD for $", "HOLD OK"),
     PromptKind.MUST_ROLL: ("Must roll again",),
     PromptKind.BAD_KEEP: ("$",),  # It shows on the way to every triple, so it must not alarm.
+    PromptKind.BUST_COSTS: ("A bust now costs $", "Bust: -$"),
     PromptKind.AHEAD: ("$ ahead",),
     PromptKind.TO_BEAT: ("to beat {}",),
     PromptKind.SO_FAR: ("+$ so far",),

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pi_app.box.play import BIG_STEP, SMALL_STEP
+from pi_app.box.play import LONG_KEEP_STEPS
 from pi_app.gamelog import commands
 from pi_app.gamelog.log import GameLog
 from pi_app.gamelog.saved import SavedState
@@ -14,10 +14,11 @@ from pi_app.history.coin import Coin
 from pi_app.link import Snapshot
 from pi_app.rules.actions import Add, Hold, Keep, Next, Roll, Undo
 from pi_app.rules.game import Phase
-from pi_app.rules.house import RULES
+from pi_app.rules.house import GAMES, RULES
 from pi_app.rules.names import FEWEST_PLAYERS, MOST_PLAYERS, RALPH
 from pi_app.rules.record import Record
 from pi_app.rules.referee import is_lost
+from pi_app.rules.scoring import combination
 from pi_app.rules.state import state_of
 from pi_app.view.model import (
     EntryView,
@@ -38,9 +39,9 @@ CONSTANTS = {
     "ralph": RALPH,
     "seats": {"min": FEWEST_PLAYERS, "max": MOST_PLAYERS},
     "rules": {
-        name: {"label": rule.label, "note": rule.note}
+        name: {"label": rule.label, "note": rule.note, "prominent": rule.prominent}
         | ({} if isinstance(rule.values, range) else {"choices": rule.values})
-        for name, rule in sorted(RULES.items(), key=lambda named: not named[1].disputed)
+        for name, rule in sorted(RULES.items(), key=lambda named: not named[1].prominent)
     },
     "limits": {
         name: {"min": rule.values[0], "max": rule.values[-1], "step": rule.values.step}
@@ -95,6 +96,7 @@ def setup_json(saved: SavedState, colours: PlayerColours) -> dict[str, Any]:
         "players": commands.next_line_up(saved),
         "rules": saved.preferences.next_rules,
         "keeps_tab": saved.preferences.keeps_tab,
+        "games": {name: commands.rules_of_game(saved, name) for name in GAMES},
         "known": [
             {"player": player, "name": name, "colour": colours.of(player)} for player, name in known
         ],
@@ -124,14 +126,15 @@ def _game(saved: SavedState, coin: Coin) -> dict[str, Any]:
             for seat in range(len(game.players))
         ],
         "minimum": game.minimum,
-        "step": SMALL_STEP,
-        "big_step": BIG_STEP,
-        "ending_score": rules.target + SMALL_STEP,
+        "step": rules.step,
+        "big_step": LONG_KEEP_STEPS * rules.step,
+        "ending_score": rules.ending_score,
+        "at_stake": game.at_stake,
         "hot": game.turn.hot,
         "lost": is_lost(game),
         "feat": _feat(log.record),
         "ended": _ended(log.record, coin),
-        "quarters": bool(rules.ante or rules.straight_pays),
+        "quarters": rules.has_quarters,
         "keeps_tab": saved.preferences.keeps_tab,
         "straight_wins": coin.amount(game.straight_wins) if game.straight_wins else None,
         "prize": coin.amount(prize) if prize else None,
@@ -168,6 +171,8 @@ def _feat(latest: Record) -> str | None:
         return None
     if record.game.turn.straights > record.before.game.turn.straights:
         return "straight"
+    if combination(record.action.faces, record.game.rules) == "no score":
+        return "no_score"
     return "hot_dice" if record.game.turn.hot else None
 
 
@@ -183,6 +188,7 @@ def _ended(latest: Record, coin: Coin) -> dict[str, Any] | None:
         "seat": seat,
         "banked": turn.banked,
         "lost": turn.lost,
+        "penalty": turn.penalty,
         "refund": coin.amount(turn.given_back) if turn.given_back else None,
         "opened": after.players[seat].open and not before.players[seat].open,
         "took_lead": turn.banked > 0 and after.leaders == (seat,) and not led,

@@ -141,7 +141,10 @@ class PostRoutes:
         body = await read_body(request, _NextGame)
         edits = dict(read_rule(name, spell(value)) for name, value in body.rules.items())
         saved = self._daemon.snapshot.saved
-        rules = saved.preferences.next_rules.changed(edits)
+        game = str(edits.pop("game", ""))
+        rules = (
+            commands.rules_of_game(saved, game) if game else saved.preferences.next_rules
+        ).changed(edits)
         if body.players is None and not (body.now or saved.game is None or saved.log.untouched):
             players = saved.preferences.players  # With none planned, a rematch seats who is left.
         else:

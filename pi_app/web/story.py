@@ -69,6 +69,7 @@ def _turn(written: SheetTurn) -> dict[str, Any]:
         "banked": turn.banked,
         "held": turn.held,
         "lost": turn.lost,
+        "penalty": turn.penalty,
         "total": line.game.players[line.game.last.seat].score,
         "straights": turn.straights,
         "straights_paid": turn.straights_paid,

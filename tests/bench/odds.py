@@ -25,7 +25,7 @@ from pi_app.odds.advise import advise
 from pi_app.odds.final_round import final_round
 from pi_app.ralph.cache import SHIPPED, OddsCache, file_name
 from pi_app.ralph.process import AdviceProcess, AdviceRequest
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import GAMES, HouseRules
 from tests.odds.league import EAGER, RALPH, STEADY, League
 from tests.odds.reference import seated
 
@@ -66,7 +66,7 @@ def solve_in(tree, module, solver):
         return float(status.split()[0]), megabytes(status, "VmHWM"), np.fromfile(table.name)
 
 
-def solve(_games):
+def solve(*_):
     """Solve the default rules before and after the first release does, which is taken from git."""
     root = Path(__file__).parents[2]
     before, _, _ = solve_in(root, "two_players", "TwoPlayerSolver")
@@ -82,7 +82,7 @@ def solve(_games):
     return met & within("  peak memory", peak, 150, "MB") & (faster >= 4)
 
 
-def speed(_games):
+def speed(*_):
     """Time answers in CPU time, and weigh Ralph's process. This needs Linux."""
     size = (SHIPPED / file_name(RULES)).stat().st_size
     met = within("the default table", size / 1000, 200, "KB")
@@ -112,12 +112,12 @@ def speed(_games):
     return met
 
 
-def honesty(games):
+def honesty(rules, games):
     """With Ralph in every seat, are the chances that he states before the final round true?"""
-    met = True
-    for players in 3, 4, 6:
-        game, scores, stated, won, unlucky = self_play(players, games, "honesty")
-        print(f"\n{players} players, {games} games, {len(game)} turns")
+    met, claim = True, estimate.MEASURED[rules.game]
+    for players in claim.players:
+        game, (scores, *_), stated, won, unlucky = self_play(rules, players, games, "honesty")
+        print(f"\n{rules.game}: {players} players, {games} games, {len(game)} turns")
         print("  stated   games   won less stated   the same, less the dice's luck")
         for tenth in range(10):
             here = np.minimum((stated * 10).astype(int), 9) == tenth
@@ -127,7 +127,7 @@ def honesty(games):
                 f"  {tenth * 10:2}-{tenth * 10 + 10:3}%  {len(set(of)):5}"
                 f"    {raw[0]:+5.1f} ± {raw[1]:.1f}       {steadied[0]:+5.2f} ± {steadied[1]:.2f}"
             )
-            met &= abs(steadied[0]) + steadied[1] < 2 and abs(raw[0]) - raw[1] < 2
+            met &= abs(steadied[0]) + steadied[1] < claim.within * 100 and abs(raw[0]) - raw[1] < 2
         ralph, logistic = (((p - won) ** 2).mean(axis=0) for p in (stated, regression(scores, won)))
         gain, error = mean_by_game(logistic - ralph, game)
         print(f"  Brier score {ralph.mean():.4f}, logistic {logistic.mean():.4f}", end=": ")
@@ -136,21 +136,21 @@ def honesty(games):
     return met
 
 
-def self_play(players, games, seed):
-    """For each turn, from the player up: scores, stated chances, and shares with and without luck.
+def self_play(rules, players, games, seed):
+    """For each turn, from the player up: position, stated chances, shares with and without luck.
 
     A turn's luck is how far its dice moved the stated chances. It averages nothing, so taking
     all later luck from the result leaves the mean where it was and removes most of the noise.
     """
-    league = League(RULES, Random(f"{seed} {players}"), TABLE)
+    league = League(rules, Random(f"{seed} {players}"), OddsCache(SHIPPED).find(rules))
     shares, _, turns = league.play([RALPH] * players, games)
     later, rows = np.zeros_like(shares), []
-    for these, up, scores, stated, luck in reversed(turns):
+    for these, up, position, stated, luck in reversed(turns):
         later[:, these] += luck
         won = shares[:, these]
-        by_seat = scores, stated, won, won - later[:, these]
-        rows.append((these, *(np.roll(values, -up, axis=0) for values in by_seat)))
-    return map(np.hstack, zip(*rows, strict=True))
+        by_seat = position, stated, won, won - later[:, these]
+        rows.append((these, *(np.roll(values, -up, axis=-2) for values in by_seat)))
+    return (np.concatenate(column, axis=-1) for column in zip(*rows, strict=True))
 
 
 def mean_by_game(values, games):
@@ -171,13 +171,13 @@ def regression(scores, won):
     return chances.reshape(scores.shape)
 
 
-def strength(games):
+def strength(rules, games):
     """Ralph alone against a table of one kind, taking each seat in turn."""
     met = True
     for players in range(2, 13):
         # A large table is slow to play, and a wide margin needs few games to show it.
         for rival, portion in (EAGER, 0.15), (STEADY, 1):
-            league = League(RULES, Random(players), TABLE)
+            league = League(rules, Random(players), OddsCache(SHIPPED).find(rules))
             each = max(ceil(games * portion / players**2), 2)
             results = [alone(league, seat, rival, players, each) for seat in range(players)]
             raw, steadied = map(mean_by_seat, 100 * np.stack(results, axis=1))
@@ -204,20 +204,20 @@ def alone(league, seat, rival, players, games):
     return shares[seat], shares[seat] - luck
 
 
-def fit(games):
+def fit(rules, games):
     """Fits the estimate's constants again, by weighted least squares on games of each size."""
     samples = []
     for players in 2, 3, 4, 6, 10:
-        _, scores, _, _, unlucky = self_play(players, games // (2 * players), "fit")
-        samples.append((scores, unlucky))
+        _, position, _, _, unlucky = self_play(rules, players, games // (2 * players), "fit")
+        samples.append((estimate.Position(*position), unlucky))
 
     def predict(shape):
         shape = estimate.Coefficients(*shape)
-        return np.concatenate([estimate.at_start(RULES, s, shape).ravel() for s, _ in samples])
+        return np.concatenate([estimate.at_start(rules, s, shape).ravel() for s, _ in samples])
 
     wanted = np.concatenate([won.ravel() for _, won in samples])
     turns = np.concatenate([np.full(won.size, won.shape[1]) for _, won in samples])
-    shape = np.array(estimate.FITTED)
+    shape = np.array(estimate.FITTED[rules.game])
     for _ in range(8):
         chances = predict(shape)
         weights = 1 / np.sqrt((chances + 0.01) * turns)
@@ -235,8 +235,9 @@ PARTS = {part.__name__: part for part in (solve, speed, honesty, strength, fit)}
 @click.option(
     "--games", default=2000, help="Games at each table for honesty. The other parts scale."
 )
-def main(parts, games):
-    results = {part: PARTS[part](games) for part in parts or list(PARTS)[:-1]}
+@click.option("--game", type=click.Choice(list(GAMES)), default="family", help="The game to play.")
+def main(parts, games, game):
+    results = {part: PARTS[part](GAMES[game], games) for part in parts or list(PARTS)[:-1]}
     if missed := [part for part, met in results.items() if not met]:
         raise SystemExit(f"missed a target in: {', '.join(missed)}")
 

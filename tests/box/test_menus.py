@@ -76,18 +76,21 @@ def test_a_long_next_rubs_out_a_letter():
     assert list(seat.scores) == ["North", "Ear", "South"]
 
 
-def test_every_rule_is_in_the_menu_and_the_disputed_one_is_first():
-    rows = Seat().menu("House rules").view.main.rows
-    assert (len(rows), rows[0]) == (len(ALLOWED), ("Need a 1 or 5", "no"))
+def test_every_rule_is_in_the_menu_and_the_game_and_the_disputed_one_are_first():
+    first = Seat().menu("House rules").view.main.rows
+    assert first == (("Game", "Family"), ("Need a 1 or 5", "no"), ("Single rules", ""))
+    assert len(Seat().menu("House rules", "Single rules").view.main.rows) == len(ALLOWED) - 2
 
 
 def test_rules_apply_at_once_to_a_game_that_has_not_begun():
-    seat = Seat().menu("House rules", "Target", "-100", "OK", "Ante").tap("next keep")
+    seat = (
+        Seat().menu("House rules", "Single rules", "Target", "-100", "OK", "Ante").tap("next keep")
+    )
     assert (seat.game.rules.target, seat.game.pot) == (900, 6)
 
 
 def test_rules_wait_for_the_next_game_once_it_has():
-    seat = Seat(ROUND).menu("House rules", "A tie").tap("hold")
+    seat = Seat(ROUND).menu("House rules", "Single rules", "A tie").tap("hold hold")
     assert seat.game.rules.tie == "split"
     seat.choose("New game", "Yes, new game").tap("keep keep keep").choose("Numbered seat", "Start")
     assert (seat.game.rules.tie, list(seat.scores)) == ("first", ["East", "South", "North", "P4"])

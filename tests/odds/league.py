@@ -1,8 +1,8 @@
 """Thousands of games with fair dice, played side by side so that their turns are planned together.
 
-The referee is left out for speed, and scores are in steps of five. Ralph plays from the same
+The referee is left out for speed, and scores are in steps. Ralph plays from the same
 table, estimate and chase as on the box, with three savings: before the final round he looks only
-AHEAD steps past the minimum, he decides whether to cross the target from the estimated chase, and
+AHEAD of his horizon, he decides whether to cross the target from the estimated chase, and
 his exact chase ignores chances under RARE.
 """
 
@@ -13,15 +13,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_app.odds import estimate, two_players
+from pi_app.odds import estimate
+from pi_app.odds.estimate import Position
 from pi_app.odds.final_round import Chaser, final_round
-from pi_app.odds.hands import SPENT, STEP, hand_graph, hand_of
-from pi_app.odds.one_turn import FAR, mean_holds, minimum, reach
-from pi_app.odds.plan import HORIZON, TurnPlan, batches
+from pi_app.odds.hands import SPENT, hand_graph, hand_of
+from pi_app.odds.one_turn import distances, mean_holds, minimum, reach
+from pi_app.odds.plan import TurnPlan, batches
+from pi_app.odds.two_players import side
 from pi_app.rules.scoring import keeps, worth
 
 RALPH, EAGER, STEADY = "Ralph", "hold as soon as allowed", "best mean score"
-AHEAD, RARE = 80, 1e-4
+AHEAD, RARE = 0.62, 1e-4
 
 
 class Turns(NamedTuple):
@@ -29,14 +31,15 @@ class Turns(NamedTuple):
 
     games: np.ndarray
     up: int
-    scores: np.ndarray
+    position: np.ndarray  # the scores, who is open, and the busts running
     stated: np.ndarray  # the chances that Ralph gives as it starts
     luck: np.ndarray  # how far its dice then moved them, which averages nothing
 
 
 class League:
     def __init__(self, rules, random, table=None):
-        self.rules, self.random, self.state = rules, random, table
+        self.rules, self.random, self.table = rules, random, table
+        self.horizon, self.far = distances(rules).horizon, distances(rules).far
         self.graph = hand_graph(rules)
         self._options, self._aim = cache(self._options), cache(self._aim)
         self._habit = cache(self._habit)
@@ -46,20 +49,22 @@ class League:
 
         Ralph has every seat or just one.
         """
-        scores = np.zeros((len(kinds), games), int)
+        state = np.zeros((3, len(kinds), games), int)
+        scores = state[0]
         shares, luck = np.zeros(scores.shape), np.zeros(games)
         playing, up, turns = np.arange(games), 0, []
         while len(playing):
             order = np.roll(np.arange(len(kinds)), -up)
             for some in batches(len(playing)):
                 these = playing[some]
-                banked, *chances = self._turns(kinds[up], scores[order][:, these])
-                turns.append(Turns(these, up, scores[:, these], *np.roll(chances, up, axis=1)))
-                scores[up, these] += banked
-            crossed = scores[up, playing] > self.rules.target // STEP
+                position = Position(*state[:, order][..., these])
+                banked, *chances = self._turns(kinds[up], position)
+                turns.append(Turns(these, up, state[..., these], *np.roll(chances, up, axis=1)))
+                state[:, up, these] = np.array(position.after(self.rules, np.array(banked)))[:, -1]
+            crossed = scores[up, playing] >= side(self.rules)
             for game in playing[crossed]:
                 in_order = [kinds[seat] for seat in order]
-                ending = self._final(in_order, scores[order, game].tolist())
+                ending = self._final(in_order, *state[:2, order, game].tolist())
                 shares[order, game], luck[game] = ending
             playing, up = playing[~crossed], (up + 1) % len(kinds)
         return shares, luck, turns
@@ -67,14 +72,11 @@ class League:
     def steady_turn(self, least):
         return self._turn(*self._aim(least, for_mean=True))
 
-    def _turns(self, kind, scores):
-        least, games = minimum(self.rules, scores[0]), np.arange(scores.shape[1])
-        steps = np.arange(least.max() + AHEAD)[:, None]
-        if len(scores) == 2 and self.state is not None:
-            own = two_players.after_turn(self.rules, self.state, scores[0] + steps, scores[1])
-            ends = np.stack((own, 1 - own))
-        else:
-            ends = estimate.after_turn(self.rules, scores, scores[0] + steps)
+    def _turns(self, kind, position):
+        least = minimum(self.rules, position.scores[0], position.opened[0])
+        games, steps = np.arange(len(least)), np.arange(least.max() + int(AHEAD * self.horizon))
+        steps = steps[:, None]
+        ends = estimate.after_turn(self.rules, position, steps, self.table)
         if kind == RALPH:
             plan = TurnPlan(self.graph, (ends[0] - ends[0, 0]) * (steps >= least))
             values = {hand: plan.value(hand) for hand in self.graph.hands}
@@ -95,7 +97,7 @@ class League:
     def _eager_holds(self, least):
         @cache
         def onward(hand, steps):
-            holds = np.zeros(FAR)
+            holds = np.zeros(self.far)
             if steps >= least:
                 holds[steps] = 1
             elif hand != SPENT:
@@ -110,11 +112,11 @@ class League:
 
         return onward(self.graph.fresh, 0)
 
-    def _final(self, kinds, scores):
+    def _final(self, kinds, scores, opened=None):
         """The first has just crossed. Where all are Ralph, the shares need no dice."""
         if set(kinds) == {RALPH}:
-            chasers = tuple(map(Chaser, scores[1:]))
-            return final_round(self.rules, scores[0], 1, chasers, RARE).shares[0, 0], 0
+            chasers = tuple(Chaser(s, opened=bool(o)) for s, o in zip(scores, opened, strict=True))
+            return final_round(self.rules, scores[0], 1, chasers[1:], RARE).shares[0, 0], 0
         expected = self._unbeaten(scores[0], scores[1:])  # unless Ralph is a chaser
         for seat, kind in enumerate(kinds[1:], 1):
             if kind == RALPH:
@@ -132,7 +134,7 @@ class League:
             return 0, 0
         rest = final_round(self.rules, top, 1, tuple(map(Chaser, to_come)), RARE)
         least = minimum(self.rules, score)
-        steps = np.arange(max(top - score, least) + HORIZON)
+        steps = np.arange(max(top - score, least) + self.horizon)
         plan = TurnPlan(
             self.graph, (rest.after_turn(score, steps)[:, 1] * (steps >= least))[:, None]
         )
@@ -145,10 +147,10 @@ class League:
         return np.prod(fails, axis=0)
 
     def _needs(self, top, score):
-        return np.clip(top - score + 1, minimum(self.rules, score), FAR)
+        return np.clip(top - score + 1, minimum(self.rules, score), self.far)
 
     def _aim(self, least, for_mean):
-        steps = np.arange(least + HORIZON, dtype=float)
+        steps = np.arange(least + self.horizon, dtype=float)
         gains = (steps >= least) * (steps if for_mean else 1.0)
         plan = TurnPlan(self.graph, gains[:, None])
         return {hand: plan.value(hand) for hand in self.graph.hands}, 0
@@ -180,4 +182,7 @@ class League:
             dice = hand.dice - len(keep)
             return hand_of(dice, hand.rolls - 1) if dice else self.graph.fresh
 
-        return [(worth(keep, self.rules) // STEP, left(keep)) for keep in keeps(roll, self.rules)]
+        return [
+            (worth(keep, self.rules) // self.rules.step, left(keep))
+            for keep in keeps(roll, self.rules)
+        ]

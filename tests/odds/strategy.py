@@ -9,7 +9,7 @@ from pi_app.odds.advise import SAFE, advise
 from pi_app.odds.endings import endings
 from pi_app.odds.explanation import percent
 from pi_app.odds.final_round import Chaser, final_round
-from pi_app.odds.hands import STEP, hand_graph
+from pi_app.odds.hands import hand_graph
 from pi_app.odds.one_turn import reach
 from pi_app.odds.strategies import GreatestGain, in_reach
 from pi_app.ralph.cache import SHIPPED, OddsCache
@@ -79,7 +79,7 @@ def holds():
 
 def first_hold(game, planner, hand):
     turn = Turn(kept=(1,) * (6 - hand.dice), rolls=RULES.rolls - hand.rolls)
-    turns = (replace(turn, points=points) for points in range(0, 600, STEP))
+    turns = (replace(turn, points=points) for points in range(0, 600, RULES.step))
     held = (t.points for t in turns if planner.move(replace(game, turn=t)) == "hold")
     return next(held, "600 or more")
 
@@ -94,24 +94,26 @@ def keeps():
 
 
 def leads():
-    leads, target, rows = (35, 50, 75, 100, 150, 200, 250), RULES.target // STEP, []
+    leads, target, rows = (35, 50, 75, 100, 150, 200, 250), RULES.target // RULES.step, []
     for chasers in 1, 2, 3, 5:
         survives = final_round(RULES, target, 1, (Chaser(target),) * chasers, 1e-5).shares[:, 0, 0]
-        safe = np.argmax(survives >= SAFE) * STEP
-        rows.append((chasers, *(percent(survives[lead // STEP]) for lead in leads), safe))
+        safe = np.argmax(survives >= SAFE) * RULES.step
+        rows.append((chasers, *(percent(survives[lead // RULES.step]) for lead in leads), safe))
     return table(("Chasers", *leads, "90% safe"), rows)
 
 
 def chases():
     needs = 35, 50, 65, 100, 150, 200, 300, 400
     return table(
-        ("Needs", *needs), [("Chance", *(percent(reach(RULES, n // STEP)) for n in needs))]
+        ("Needs", *needs), [("Chance", *(percent(reach(RULES, n // RULES.step)) for n in needs))]
     )
 
 
 def wins():
     scores = 0, 200, 400, 600, 800, 1000
-    rows = ((a, *(percent(TABLE[a // STEP, b // STEP]) for b in scores)) for a in scores)
+    rows = (
+        (a, *(percent(TABLE[a // RULES.step, b // RULES.step]) for b in scores)) for a in scores
+    )
     return table(("Score", *(f"against {score}" for score in scores)), rows)
 
 

@@ -9,7 +9,7 @@ from pi_app.odds.advise import advise
 from pi_app.ralph.cache import SHIPPED, OddsCache
 from pi_app.rules import referee
 from pi_app.rules.actions import Hold, Keep, Next, Roll
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import GAMES, HouseRules
 from tests.odds.reference import seated
 
 TABLE = OddsCache(SHIPPED).find(HouseRules())
@@ -128,9 +128,57 @@ def test_he_still_banks_when_the_game_is_as_good_as_won():
 
 def test_the_estimate_is_close_to_the_exact_table():
     scores = np.mgrid[:201, :201]
-    error = abs(estimate.at_start(HouseRules(), scores)[0] - TABLE)
+    error = abs(estimate.at_start(HouseRules(), estimate.Position.of(scores))[0] - TABLE)
     assert error.mean() < 0.005
     assert error.max() < 0.07
+
+
+def zilch(*scores, then="", strength=Strength.BEST):
+    game = seated(*scores, rules="game zilch", then=then)
+    return advise(game, OddsCache(SHIPPED).find(GAMES["zilch"]), strength)
+
+
+def test_each_bust_running_lowers_a_zilch_players_estimate():
+    advice = [zilch(3000, 3000, then="next; up A; " * busts) for busts in range(4)]
+    chances = [one.win[0] for one in advice]
+    assert chances == sorted(set(chances), reverse=True)
+    assert chances[3] == pytest.approx(zilch(2500, 3000).win[0])
+    assert not any(one.exact for one in advice)
+
+
+@pytest.mark.parametrize("strength", [Strength.STEADY, Strength.BEST])
+def test_he_holds_sooner_when_a_bust_would_be_the_third(strength):
+    turn = "keep 3 3 3"
+    fresh, at_risk = (
+        zilch(3000, 3000, then=f"{'next; up A; ' * busts}{turn}", strength=strength)
+        for busts in (0, 2)
+    )
+    assert (fresh.then, at_risk.then) == ("roll", "hold")
+
+
+def test_a_total_below_zero_is_worse_than_none():
+    assert 0 < zilch(0, 0, then="score A -1500").win[0] < zilch(0, 0).win[0] - 0.1
+
+
+def test_a_leading_chaser_who_may_be_penalised_is_only_estimated():
+    chase = "next; next; next; next; add 500; hold"
+    assert not zilch(9500, 9500, then=f"{chase}; score B 10100").exact
+
+
+@pytest.mark.parametrize("others", [(), (0,)])
+@pytest.mark.parametrize("up", "AB")
+def test_a_total_left_over_the_target_by_a_correction_is_estimated(others, up):
+    called_off = f"add 60; hold; score B 1300; fix 1 0; up {up}; keep 1 1 1"
+    advice = asked(990, 950, *others, then=called_off)
+    assert not advice.exact
+    assert advice.win[1] > 0.5
+    assert sum(advice.win) == pytest.approx(1)
+
+
+def test_rules_with_huge_combinations_get_a_marked_estimate():
+    rules = "three_ones 2000, more_of_a_kind double, straight 5000"
+    advice = advise(seated(990, 0, rules=rules, then="add 35; hold; roll 1 1 1 1 1 1"))
+    assert (advice.exact, advice.measured_within, advice.then) == (False, None, "hold")
 
 
 def test_the_estimate_favours_the_lead_and_the_earlier_turn():
@@ -142,13 +190,16 @@ def test_the_estimate_favours_the_lead_and_the_earlier_turn():
 @pytest.mark.parametrize(
     "rules",
     [
+        "game farkle, target 1000",
+        "game zilch, target 1000",
         "rolls 1",
         "rolls 0, must_roll_again yes, open 5, hold 50",
         "rolls 4, need_one_or_five yes, four_and_pair yes, tie first",
     ],
 )
 def test_every_strength_plays_a_legal_game_to_its_end(rules):
-    game, random = seated(0, 0, 0, rules=f"target 100, {rules}"), Random(rules)
+    short = rules if "target" in rules else f"target 100, {rules}"
+    game, random = seated(0, 0, 0, rules=short), Random(rules)
     while not game.over:
         advice = advise(game, strength=list(Strength)[game.up])
         assert sum(advice.win) == pytest.approx(1)

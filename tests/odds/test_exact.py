@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 from pi_app.odds.advise import advise
-from pi_app.odds.hands import STEP, hand_graph
-from pi_app.odds.one_turn import last_chance, minimum
+from pi_app.odds.hands import hand_graph
+from pi_app.odds.one_turn import distances, last_chance, minimum
 from pi_app.odds.plan import TurnPlan, batches
 from pi_app.odds.two_players import TwoPlayerSolver, after_turn
 from pi_app.ralph.cache import SHIPPED, OddsCache, file_name
 from pi_app.rules.game import Phase
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import GAMES, HouseRules
 from tests.odds.reference import best_turn, seated, shares
 
 RULES = HouseRules()
@@ -25,7 +25,7 @@ DEFAULT = OddsCache(SHIPPED).find(RULES)
 
 def duel_by(table):
     def worth_of(game):
-        mine, theirs = game.player.score // STEP, game.rival.score // STEP
+        mine, theirs = (player.score // game.rules.step for player in (game.player, game.rival))
         playing = game.phase is Phase.PLAYING
         own = float(table[mine, theirs] if playing else last_chance(game.rules, mine, theirs))
         return [own, 1 - own] if game.up == 0 else [1 - own, own]
@@ -35,7 +35,8 @@ def duel_by(table):
 
 def errors(rules, table, mine, theirs):
     """How far each position is from its equation, looking further ahead than the solver did."""
-    graph, steps = hand_graph(rules), np.arange(minimum(rules, mine).max() + 200)[:, None]
+    rows = minimum(rules, mine).max() + distances(rules).horizon + 70
+    graph, steps = hand_graph(rules), np.arange(rows)[:, None]
     for some in batches(len(mine)):
         ends = after_turn(rules, table, mine[some] + steps, theirs[some])
         plan = TurnPlan(graph, (ends - ends[0]) * (steps >= minimum(rules, mine[some])))
@@ -51,11 +52,25 @@ def test_two_players_match_an_independent_solver(scores, chance):
     assert advice.win[0] == pytest.approx(chance, abs=5e-5)
 
 
-def test_the_shipped_table_is_small_and_satisfies_the_equations():
-    assert [path.name for path in SHIPPED.iterdir()] == [file_name(RULES)]
-    assert (SHIPPED / file_name(RULES)).stat().st_size < 200_000
-    mine, theirs = np.random.default_rng(1).integers(len(DEFAULT), size=(2, 1500))
-    assert max(errors(RULES, DEFAULT, mine, theirs)) < 1e-6
+@pytest.mark.parametrize(("name", "sample"), [("family", 1500), ("farkle", 400), ("zilch", 400)])
+def test_the_shipped_tables_are_small_and_satisfy_the_equations(name, sample):
+    assert {path.name for path in SHIPPED.iterdir()} == set(map(file_name, GAMES.values()))
+    assert (SHIPPED / file_name(GAMES[name])).stat().st_size < 200_000
+    table = OddsCache(SHIPPED).find(GAMES[name])
+    mine, theirs = np.random.default_rng(1).integers(len(table), size=(2, sample))
+    assert max(errors(GAMES[name], table, mine, theirs)) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("rules", "scores", "then"),
+    [("game farkle", (0, 9000), "keep 1"), ("game zilch, three_busts 0", (9600, 9950), "")],
+)
+def test_farkle_and_zilch_for_two_agree_with_the_referee(rules, scores, then):
+    game = seated(*scores, rules=rules, then=then)
+    table = OddsCache(SHIPPED).find(game.rules)
+    expected = best_turn(game, duel_by(table), most=13_000)
+    assert advise(game, table).exact
+    assert advise(game, table).win == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -72,16 +87,19 @@ def test_the_shipped_table_agrees_with_the_referee(scores, then):
     [
         "rolls 0, open 20, hold 50, four_and_pair yes, tie first",
         "rolls 2, need_one_or_five yes, must_roll_again yes",
+        "rolls 1, no_score 5, three_pairs 10, straight 0, more_of_a_kind add, reach_target yes",
     ],
 )
 def test_a_solve_of_other_rules_agrees_with_the_referee(rules):
     rules, random = f"target 100, {rules}", Random(rules)
     solver = TwoPlayerSolver(seated(0, 0, rules=rules).rules)
     assert sum(solver.work()) == solver.table.size
-    for scores in (0, 0), (random.randrange(5, 101, 5), random.randrange(5, 101, 5)):
+    for scores in (0, 0), (random.randrange(5, 100, 5), random.randrange(5, 100, 5)):
         game = seated(*scores, rules=rules)
         expected = best_turn(game, duel_by(solver.table))
-        assert solver.table[scores[0] // STEP, scores[1] // STEP] == pytest.approx(expected[0])
+        assert solver.table[scores[0] // RULES.step, scores[1] // RULES.step] == pytest.approx(
+            expected[0]
+        )
         assert advise(game, solver.table).win == pytest.approx(expected, abs=1e-6)
 
 
@@ -121,6 +139,25 @@ def test_a_chaser_with_others_to_come_agrees_with_the_referee(scores, rules, the
     expected = best_turn(game, lambda after: advise(after).win, most=350)
     assert advise(game).exact
     assert advise(game).win == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("scores", "rules", "then"),
+    [
+        ((9500, 9000), "game farkle", "add 500; hold"),
+        ((9500, 9500), "game zilch", "next; next; next; next; add 500; hold"),
+        # B is open on -400, so 50 would do where somebody who is not open needs 1000.
+        (
+            (0, 100),
+            "game zilch, target 500, open 1000, hold 50",
+            "next; next; next; next; next; next; add 1500; hold; score A -300",
+        ),
+    ],
+)
+def test_the_last_chaser_of_another_game_agrees_with_the_referee(scores, rules, then):
+    game = seated(*scores, rules=rules, then=then)
+    assert advise(game).exact
+    assert advise(game).win == pytest.approx(best_turn(game, shares, most=1500), abs=1e-6)
 
 
 def test_the_chase_tables_agree_with_playing_each_turn_in_order():

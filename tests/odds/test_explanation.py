@@ -17,6 +17,19 @@ def test_a_chaser_is_told_where_they_stand(then, words):
     assert words in explain(game, advise(game))
 
 
+@pytest.mark.parametrize(
+    ("scores", "rules", "words"),
+    [
+        ((0, 0, 0), "ante 2", "estimates were right on average to within 1 point."),
+        ((0, 0, 0), "hold 50", "have not been measured"),
+        ((0,) * 9, "", "have not been measured"),
+    ],
+)
+def test_an_estimate_says_how_well_it_was_measured(scores, rules, words):
+    game = seated(*scores, rules=rules)
+    assert words in explain(game, advise(game))
+
+
 def test_only_a_certainty_is_shown_as_one():
     shown = [percent(chance) for chance in (0, 1e-9, 0.5, 1 - 1e-9, 1)]
     assert shown == ["0.0%", "<0.1%", "50.0%", ">99.9%", "100.0%"]

@@ -4,23 +4,29 @@ from random import Random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from pi_app.odds.advise import advise
-from pi_app.odds.hands import STEP
 from pi_app.ralph.cache import SHIPPED, OddsCache
-from pi_app.rules.house import HouseRules
+from pi_app.rules import referee
+from pi_app.rules.house import GAMES, HouseRules
 from tests.odds.league import RALPH, STEADY, League
-from tests.odds.reference import seated
-
-TABLE = OddsCache(SHIPPED).find(HouseRules())
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_the_league_states_the_chances_that_ralph_does(players):
-    *_, turns = League(HouseRules(), Random(1), TABLE).play([RALPH] * players, 1)
+@pytest.mark.parametrize(
+    ("name", "players"), [("family", 2), ("family", 4), ("zilch", 2), ("zilch", 3)]
+)
+def test_the_league_states_the_chances_that_ralph_does(name, players):
+    rules = GAMES[name]
+    table, game = OddsCache(SHIPPED).find(rules), referee.start("ABCD"[:players], rules)
+    *_, turns = League(rules, Random(1), table).play([RALPH] * players, 1)
     for turn in turns[::-4]:
-        scores, stated = (np.roll(each[:, 0], -turn.up) for each in (turn.scores, turn.stated))
-        assert advise(seated(*scores * STEP), TABLE).win == pytest.approx(stated, abs=1e-3)
+        seats = zip(game.players, *turn.position[..., 0].tolist(), strict=True)
+        now = (
+            replace(p, score=s * rules.step, stays_open=bool(o), busts=b) for p, s, o, b in seats
+        )
+        advice = advise(replace(game, players=tuple(now), up=turn.up), table)
+        assert advice.win == pytest.approx(turn.stated[:, 0], abs=1e-3)
 
 
 @pytest.mark.parametrize("seat", [0, 1])

@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from pi_app.odds.hands import STEP, hand_graph
-from pi_app.odds.one_turn import FAR, mean_holds, reach, turn_statistics
-from pi_app.odds.plan import HORIZON, TurnPlan
-from pi_app.rules.house import HouseRules
+from pi_app.odds.hands import hand_graph
+from pi_app.odds.one_turn import bust_costs, distances, mean_holds, reach, turn_statistics
+from pi_app.odds.plan import TurnPlan
+from pi_app.rules.house import GAMES, HouseRules
 from tests.odds.league import League
 
 RULES = HouseRules()
@@ -19,12 +19,14 @@ KINDEST = HouseRules(rolls=0, four_and_pair=True)
     ("points", "chance"), [(65, 0.36659), (100, 0.23054), (205, 0.03216), (355, 0.00250)]
 )
 def test_best_chance_to_bank_matches_an_independent_solver(points, chance):
-    assert reach(RULES, points // STEP) == pytest.approx(chance, abs=5e-6)
+    assert reach(RULES, points // RULES.step) == pytest.approx(chance, abs=5e-6)
 
 
 @pytest.mark.parametrize(("least", "mean"), [(35, 46.0745), (65, 36.5602)])
 def test_best_mean_turn_matches_an_independent_solver(least, mean):
-    assert turn_statistics(RULES, least // STEP).mean * STEP == pytest.approx(mean, abs=5e-5)
+    assert turn_statistics(RULES, least // RULES.step).mean * RULES.step == pytest.approx(
+        mean, abs=5e-5
+    )
 
 
 def test_busts_are_the_published_ones():
@@ -45,12 +47,33 @@ def test_every_kept_die_scores_a_step_as_the_blocks_assume(one_or_five, four_and
         assert (outcome.scores >= outcome.hand.dice - left).all()
 
 
-def test_the_horizons_are_as_far_as_they_are_said_to_be():
-    assert reach(KINDEST, HORIZON) < 1e-4
-    assert reach(KINDEST, FAR - 1) < 1e-9
+@pytest.mark.parametrize("rules", [KINDEST, *GAMES.values()])
+def test_the_horizons_are_as_far_as_they_are_said_to_be(rules):
+    assert distances(rules).suffice
+    assert reach(rules, distances(rules).horizon) < 1e-4
+    assert reach(rules, distances(rules).far - 1) < 1e-9
 
 
-@pytest.mark.parametrize("rules", [RULES, KINDEST, HouseRules(rolls=1, must_roll_again=True)])
+def test_the_best_mean_turns_of_farkle_and_zilch_are_the_published_ones():
+    """The last is from Matt Busche's "Maximizing Expected Scores in the Game of Zilch"."""
+    farkle, zilch = GAMES["farkle"], GAMES["zilch"]
+    assert bust_costs(farkle).mean * 50 == pytest.approx(542.0632, abs=5e-5)
+    assert bust_costs(zilch.changed({"three_busts": 0})).mean * 50 == pytest.approx(
+        623.0175, abs=5e-5
+    )
+    assert bust_costs(zilch).mean * 50 == pytest.approx(620.855, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        RULES,
+        KINDEST,
+        HouseRules(rolls=1, must_roll_again=True),
+        GAMES["zilch"],
+        HouseRules(no_score=5),
+    ],
+)
 def test_the_holds_add_up_to_the_value_for_any_gains(rules):
     graph, gains = hand_graph(rules), np.random.default_rng(1).normal(size=(50, 7))
     plan = TurnPlan(graph, gains)

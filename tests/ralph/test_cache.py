@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from pi_app.ralph import cache
 from pi_app.ralph.cache import OddsCache, file_name
@@ -19,8 +20,10 @@ def test_only_rules_that_change_the_chances_get_their_own_table():
     changes = {
         name: next(v for v in ALLOWED[name] if v != getattr(RULES, name)) for name in ALLOWED
     }
-    same = [n for n, v in changes.items() if file_name(RULES.changed({n: v})) == file_name(RULES)]
-    assert same == ["ante", "straight_pays", "refund"]
+    del changes["game"]
+    named = {name: file_name(replace(RULES, **{name: value})) for name, value in changes.items()}
+    same = [name for name in named if named[name] == file_name(RULES)]
+    assert same == ["ante", "straight_pays", "refund", "three_busts"]
     assert file_name(HouseRules(rolls=0)) == file_name(HouseRules(rolls=6))
 
 
@@ -60,6 +63,16 @@ def test_a_table_that_cannot_be_written_is_still_used(tmp_path, caplog):
     blocked.store(RULES, TABLE)
     assert blocked.find(RULES) == pytest.approx(TABLE)
     assert "cannot keep Ralph's table" in caplog.text
+
+
+def test_the_longest_name_can_be_stored(tmp_path):
+    longest = {
+        name: max(values, key=lambda v: (v is True, len(str(v))))
+        for name, values in ALLOWED.items()
+    }
+    rules = replace(RULES, **longest | {"target": 10000, "scale": 10})
+    OddsCache(tmp_path).store(rules, TABLE)
+    assert [path.name for path in tmp_path.iterdir()] == [file_name(rules)]
 
 
 def test_the_folder_does_not_grow_without_end(tmp_path, monkeypatch):

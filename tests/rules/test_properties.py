@@ -22,7 +22,7 @@ from pi_app.rules.actions import (
     Undo,
     Up,
 )
-from pi_app.rules.house import ALLOWED, HouseRules
+from pi_app.rules.house import ALLOWED, GAMES
 from pi_app.rules.record import Record
 from pi_app.rules.refusal import Refused
 from pi_app.rules.scoring import STRAIGHT, keeps
@@ -36,7 +36,7 @@ SEEDS = st.integers(0, 2**32)
 def any_action(random, game):
     roll = tuple(random.choices(range(1, 7), k=game.turn.dice or 3))
     keep = Keep(random.choice(keeps(game.turn.roll or roll, game.rules) or [(2,)]))
-    name, points = random.choice(NAMES), 5 * random.randrange(40)
+    name, points = random.choice(NAMES), game.rules.step * random.randrange(40)
     common = [Roll(roll), keep, Keep(STRAIGHT), Add(points), Hold(), Next()] * 3
     turn, straights = random.randint(1, game.turns + 1), random.choice([None, None, 0, 1])
     order = random.sample([game.players[seat].name for seat in game.seated], len(game.seated))
@@ -49,7 +49,9 @@ def any_action(random, game):
 def steps(seed):
     """Each accepted action of a random game under random house rules, with its before and after."""
     random = Random(seed)
-    rules = HouseRules(**{name: random.choice(values[:40]) for name, values in ALLOWED.items()})
+    scaled = GAMES[random.choice(["family", "family", "farkle", "zilch"])]
+    singles = [name for name in ALLOWED if name not in ("game", "scale")]
+    rules = scaled.changed({name: random.choice(scaled.choices(name)[:40]) for name in singles})
     record = Record.begin(NAMES[: random.randint(2, 5)], rules)
     for _ in range(150):
         action = any_action(random, record.game)

@@ -1,9 +1,10 @@
-from itertools import product
+from collections import Counter
+from itertools import combinations, combinations_with_replacement, product
 
 import pytest
 
-from pi_app.rules.house import HouseRules
-from pi_app.rules.scoring import keeps, worth
+from pi_app.rules.house import GAMES, HouseRules
+from pi_app.rules.scoring import combination, keeps, worth
 
 USUAL = HouseRules()
 
@@ -60,3 +61,73 @@ def test_any_scoring_part_may_be_kept_and_the_best_comes_first():
     assert keeps(faces("151123"), USUAL) == tuple(
         map(faces, ["1115", "111", "115", "11", "15", "1", "5"])
     )
+
+
+# These are written out from docs/rules.md, and take nothing from the rules' declarations.
+COMBINATIONS = {
+    "family": {"scale": 1, "111": 100, "straight": 150, "pairs": 75},
+    "farkle": {"scale": 10, "111": 300, "straight": 1500, "pairs": 1500, "triples": 2500},
+    "zilch": {"scale": 10, "111": 1000, "straight": 1500, "pairs": 1500},
+}
+
+
+def score_card(game):
+    """Every group of dice that scores by itself, with its points."""
+    points = COMBINATIONS[game]
+    scale = points["scale"]
+    card = [((1,), 10 * scale), ((5,), 5 * scale), ((1, 2, 3, 4, 5, 6), points["straight"])]
+    for face in range(1, 7):
+        triple = points["111"] if face == 1 else face * 10 * scale
+        more = {"farkle": (1000, 2000, 3000), "zilch": (2 * triple, 4 * triple, 8 * triple)}
+        card += [((face,) * n, p) for n, p in enumerate((triple, *more.get(game, ())), 3)]
+    for three in combinations_with_replacement(range(1, 7), 3):
+        if len(set(three)) == 3 or game != "family":
+            card.append((three * 2, points["pairs"]))
+    if "triples" in points:
+        card += [(two * 3, points["triples"]) for two in combinations(range(1, 7), 2)]
+    return [(Counter(group), points) for group, points in card]
+
+
+def brute_force(dice, card):
+    """Try every way to split the dice into groups from the card. None means that there is none."""
+    if not dice:
+        return 0
+    rests = ((points, brute_force(dice - group, card)) for group, points in card if group <= dice)
+    return max((points + rest for points, rest in rests if rest is not None), default=None)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_keep_under_each_game_agrees_with_brute_force(game):
+    card, expected = score_card(game), {}
+    for number in range(1, 7):
+        for kept in combinations_with_replacement(range(1, 7), number):
+            fitting = [(group, points) for group, points in card if group <= Counter(kept)]
+            no_score = 500 if game == "zilch" and number == 6 and not fitting else 0
+            expected[kept] = brute_force(Counter(kept), fitting) or no_score
+    assert {kept: worth(kept, GAMES[game]) for kept in expected} == expected
+    for roll in expected:
+        parts = {part for size in range(1, 7) for part in combinations(roll, size)}
+        assert set(keeps(roll, GAMES[game])) == {part for part in parts if expected[part]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "kept", "points", "name"),
+    [
+        ({"more_of_a_kind": "add"}, "44444", 120, "five of a kind"),
+        ({"more_of_a_kind": "flat"}, "1111", 110, None),
+        ({"more_of_a_kind": "flat"}, "22221", 110, "four of a kind"),
+        ({"three_ones": 25}, "111", 30, None),
+        ({"straight": 0}, "123456", 0, None),
+        ({"three_pairs": 0, "four_and_pair": True}, "222233", 0, None),
+        ({"three_pairs": 0, "no_score": 50}, "223344", 50, "no score"),
+        ({"no_score": 50}, "222346", 0, None),
+        ({"no_score": 50, "need_one_or_five": True}, "222346", 50, "no score"),
+        ({"two_triples": 60}, "222333", 60, "two triples"),
+        ({"two_triples": 60}, "111333", 130, None),
+        ({"game": "farkle"}, "111155", 1500, "three pairs"),
+        ({"game": "zilch"}, "111155", 2100, "four of a kind"),
+    ],
+)
+def test_single_rules_change_the_reading_and_its_name(changes, kept, points, name):
+    rules = USUAL.changed(changes)
+    assert (worth(faces(kept), rules), combination(faces(kept), rules)) == (points, name)

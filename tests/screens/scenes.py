@@ -53,6 +53,10 @@ RICH = (
 )
 PLAYED = "players North, East, South; add 70; hold; add 90; hold; add 120; hold; add 45; hold; next"
 NEARLY = "players North, East, South; add 995; hold"
+ZILCH = (
+    "rule game zilch; players North, East, South, West; score North 8450; score East -1500; "
+    "score South 300; next; next; next; next; add 1250; hold; next; next; next"
+)
 KEYS = ("KEEP", "fix"), ("HOLD", "back"), ("NEXT", "earlier")
 CONFIRM = ListView(
     "Change it?",
@@ -193,4 +197,10 @@ def scenes():
         "bedtime": late(Seat(f"{WON}; hold")).wait(8000),
         "a broken setting": Seat(FOUR).send(Trouble("Bad settings", MISTAKE, "config error")),
         "self-test": Seat(FOUR).menu("Self-test"),
+        "which game": Seat(FOUR).menu("House rules", "Game"),
+        "Zilch, two busts": Seat(f"{ZILCH}; next"),
+        "Zilch, no score": Seat(f"{ZILCH}; next").throw("223346"),
+        "Zilch, a third bust": Seat(f"{ZILCH}; next; add 1250").tap("next"),
+        "Zilch, the chase": Seat(f"{ZILCH}; add 8000; hold; keep 1 1 1 1", FULL),
+        "Zilch, the score sheet": Seat(f"{ZILCH}; next; next; next").menu("Score sheet"),
     }

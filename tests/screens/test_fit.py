@@ -9,7 +9,7 @@ from pi_app.box.events import SaveFailed
 from pi_app.screens.paint import paint
 from tests.box.test_guards import mash
 from tests.screens import gallery
-from tests.screens.scenes import CHASE, LONG, LONG_CHASE, TWELVE, scenes
+from tests.screens.scenes import CHASE, LONG, LONG_CHASE, TWELVE, ZILCH, scenes
 from tests.seat import FULL, THREE, Seat
 
 HUGE = "players North, East; add 999999995; add 999999995; hold; add 123455"
@@ -47,7 +47,9 @@ def test_every_screen_fits_with_and_without_a_warning(cuts):
 
 
 @pytest.mark.parametrize(
-    "sheet", [None, LONG, LONG_CHASE, CHASE, TWELVE, HUGE, ALL_TIE + "; next" * 10], ids=range(7)
+    "sheet",
+    [None, LONG, LONG_CHASE, CHASE, TWELVE, HUGE, ALL_TIE + "; next" * 10, ZILCH],
+    ids=range(8),
 )
 def test_whatever_is_pressed_nothing_is_cut_off(sheet, cuts):
     for seed, panel in enumerate([THREE, FULL]):

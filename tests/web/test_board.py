@@ -166,7 +166,8 @@ def test_save_for_later_brings_no_leaver_back(table, edit):
     table.play("add 70; hold")
     page = table.open()
     visit(page, "Set-up")
-    page.get_by_label("Target").fill("500")
+    page.get_by_text("Single rules").click()
+    page.get_by_label("Target", exact=True).fill("500")
     if edit == "the seats":
         tap(page, "Move seat 4 up")
     table.play("leave South")

@@ -112,7 +112,11 @@ def test_twelve_play_in_a_real_chromium_68(tmp_path):
         assert page.shows("#turn", "East needs 1015 to beat North.")
         assert page.shows("#scores", "North")
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-        for tab, text in (("turns", "+1010"), ("setup", "Target"), ("history", "No game has")):
+        for tab, text in (
+            ("turns", "+1010"),
+            ("setup", "Single rules"),
+            ("history", "No game has"),
+        ):
             page.evaluate(f"location.hash = '#{tab}'")
             assert page.shows(f"#{tab}", text)
         assert page.errors == []

@@ -30,7 +30,6 @@ from pi_app.rules.game import Game
 from pi_app.rules.record import Record, SheetTurn
 from pi_app.rules.referee import MOST_POINTS
 from pi_app.rules.refusal import Refused
-from pi_app.rules.scoring import STRAIGHT_POINTS
 from pi_app.view.model import SheetCell, SheetView
 
 _MOST_TURNS = 300  # The sheet of a longer game shows the latest.
@@ -67,7 +66,7 @@ def open_sheet(box: BoxState) -> BoxState:
     cells: list[SheetCell] = []
     for turn in (written.turn for written in turns):
         row = cells[-1].row + (turn.seat <= cells[-1].column) if cells else 0
-        cell = SheetCell(turn.number, turn.seat, row, turn.held, bool(turn.struck))
+        cell = SheetCell(turn.number, turn.seat, row, turn.held - turn.penalty, bool(turn.struck))
         cells.append(replace(cell, straights=turn.straights_paid))
     names = tuple(player.name for player in box.game.players)
     totals = tuple(player.score for player in box.game.players)
@@ -82,7 +81,7 @@ def unpaid_straight(box: BoxState) -> Option | None:
     if last is None or not (last.line.tallied and box.game.straight_wins):
         return None
     turn = last.turn
-    if turn.straights or turn.banked < STRAIGHT_POINTS:
+    if turn.straights or not 0 < box.game.rules.straight <= turn.banked:
         return None
     note = f"for {box.game.players[turn.seat].name}'s +{turn.banked}"
     return _proposal("Pay a straight", Fix(turn.number, turn.held, 1), note)
@@ -110,8 +109,10 @@ def set_score(box: BoxState) -> BoxState:
         def done(box: BoxState, score: int) -> BoxState:
             return _make(box, Score(name, score))
 
-        points = range(0, MOST_POINTS + 1, play.SMALL_STEP)
-        return enter(box, PointsPage(f"{name} has", min(score, MOST_POINTS), points, done))
+        rules = box.game.rules
+        most = MOST_POINTS // rules.step * rules.step
+        points = range(-most if rules.three_busts else 0, most + 1, rules.step)
+        return enter(box, PointsPage(f"{name} has", min(score, most), points, done))
 
     players = (box.game.players[seat] for seat in box.game.seated)
     options = (
@@ -130,12 +131,14 @@ def _what_was_wrong(box: BoxState, written: SheetTurn) -> ListPage:
     missed = _tally(box, f"{name} held", least, least, partial(Missed, number))
     first = "just before this turn"
     straights = 0 if turn.straights_paid else 1
+    label = "A straight" if straights else "No straight"
+    straight = _proposal(label, Fix(number, turn.held, straights))
     offered = (
         Option("Wrong points" if turn.held else "Not a bust", partial(enter, page=points)),
         _proposal("Forgot a bust", Missed(number, 0), first),
         _proposal("It was a bust", Fix(number, 0)) if turn.held else None,
         Option("Wrong player", partial(enter, page=_whose(then, number, name))),
-        _proposal("A straight" if straights else "No straight", Fix(number, turn.held, straights)),
+        straight if then.straight_wins and then.rules.straight else None,
         Option("Forgot a hold", partial(enter, page=missed), note=first),
         _proposal("Never happened", Extra(number), "it was logged by mistake"),
     )
@@ -181,7 +184,7 @@ def _tally(
         seen = len(_changes(record, correction(points))) <= _CHANGES_WHILE_ENTERING
         return (_make if seen else _propose)(box, correction(points))
 
-    return TallyPage(title, min(start, MOST_POINTS), least, play.SMALL_STEP, done, note)
+    return TallyPage(title, min(start, MOST_POINTS), least, box.game.rules.step, done, note)
 
 
 def _proposal(label: str, action: Action, note: str = "") -> Option:

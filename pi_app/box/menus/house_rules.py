@@ -1,4 +1,7 @@
-"""The House rules menu, which is built from `RULES`."""
+"""The House rules menu, which is built from `RULES`.
+
+Its first page has the game's name and the rule that tables argue about. The rest are a page down.
+"""
 
 from functools import partial
 
@@ -14,33 +17,61 @@ from pi_app.box.menus.widgets import (
 )
 from pi_app.box.state import BoxState
 from pi_app.gamelog import commands
-from pi_app.rules.house import RULES, Value
+from pi_app.rules.house import GAMES, RULES, HouseRules, Value
+from pi_app.rules.refusal import count
 
-_NAMES = sorted(RULES, key=lambda name: not RULES[name].disputed)
+_FIRST = ["game", *(name for name, rule in RULES.items() if rule.prominent and name != "game")]
+_OTHERS = [name for name in RULES if name not in _FIRST]
 _VALUES = {"False": "no", "True": "yes", "next_roll": "next roll", "turn": "all turn"}
+_VALUES |= {name: name.title() for name in GAMES}
 
 
 def open_rules(box: BoxState) -> BoxState:
-    return enter(box, _listing(box))
+    return enter(box, _first_page(box))
 
 
-def _listing(box: BoxState) -> ListPage:
-    saved = box.saved
-    options = []
-    for name in _NAMES:
-        rule = RULES[name]
-        value = str(getattr(saved.preferences.next_rules, name))
+def _first_page(box: BoxState) -> ListPage:
+    rules = box.saved.preferences.next_rules
+    changed = rules.differences(GAMES[rules.game]).keys() - _FIRST
+    note = f"{count(len(changed), 'rule')} changed" if changed else "target, points and more"
+    others = Option("Single rules", lambda box: enter(box, _page(box, _OTHERS)), note=note)
+    return _page(box, _FIRST, others)
+
+
+def _page(box: BoxState, names: list[str], *more: Option) -> ListPage:
+    saved, options = box.saved, []
+    for name in names:
+        rule, value = RULES[name], str(getattr(saved.preferences.next_rules, name))
         options.append(Option(rule.label, given(_edit, name), _VALUES.get(value, value), rule.note))
-    now = saved.game is None or saved.log.untouched
-    return ListPage("House rules" if now else "Rules, next game", tuple(options), verb="change")
+    title = "House rules" if saved.game is None or saved.log.untouched else "Rules, next game"
+    return ListPage(title, (*options, *more), verb="change")
 
 
 def _edit(box: BoxState, name: str) -> BoxState:
-    value, values = getattr(box.saved.preferences.next_rules, name), RULES[name].values
+    rules = box.saved.preferences.next_rules
+    value, values = getattr(rules, name), rules.choices(name)
+    if name == "game":
+        return enter(box, _games(box).moved(values.index(value)))
     if not isinstance(values, range):
         return _change(name, box, values[(values.index(value) + 1) % len(values)])
-    page = NumberPage if values.step == 1 else PointsPage
+    page = PointsPage if RULES[name].in_points else NumberPage
     return enter(box, page(RULES[name].label, value, values, partial(_dialled, name)))
+
+
+def _games(box: BoxState) -> ListPage:
+    def option(name: str) -> Option:
+        rules = commands.rules_of_game(box.saved, name)
+        note = f"to {rules.target}, open with {rules.open}"
+        return Option(_VALUES[name], given(_choose_game, rules), note=note)
+
+    return ListPage("Which game?", tuple(map(option, GAMES)))
+
+
+def _choose_game(box: BoxState, rules: HouseRules) -> BoxState:
+    """Choosing the game that is already set leaves its single rules alone."""
+    if rules.game != box.saved.preferences.next_rules.game:
+        box = box.with_saved(commands.change_rules(box.saved, rules))
+    return swap(leave(box), _first_page(box))
 
 
 def _dialled(name: str, box: BoxState, value: int) -> BoxState:
@@ -50,4 +81,8 @@ def _dialled(name: str, box: BoxState, value: int) -> BoxState:
 def _change(name: str, box: BoxState, value: Value) -> BoxState:
     rules = box.saved.preferences.next_rules.changed({name: value})
     box = box.with_saved(commands.change_rules(box.saved, rules))
-    return swap(box, _listing(box).moved(_NAMES.index(name)))
+    if name in _FIRST:
+        return swap(box, _first_page(box).moved(_FIRST.index(name)))
+    # The page underneath counts the changes, so it is made again too.
+    box = swap(leave(box), _first_page(box).moved(-1))
+    return enter(box, _page(box, _OTHERS).moved(_OTHERS.index(name)))

@@ -21,9 +21,10 @@ from pi_app.gamelog import commands
 from pi_app.gamelog.entries import BRIGHTEST
 from pi_app.history.ledger import Ledger
 from pi_app.rules.actions import Keep
+from pi_app.rules.game import Player
 from pi_app.rules.names import is_ralph
 from pi_app.rules.refusal import Refused, count
-from pi_app.rules.scoring import STRAIGHT, STRAIGHT_POINTS
+from pi_app.rules.scoring import STRAIGHT
 
 
 def open_menu(box: BoxState) -> BoxState:
@@ -41,10 +42,12 @@ def _first_page(box: BoxState) -> ListPage:
     he_plays = game is not None and any(is_ralph(game.players[seat].name) for seat in game.seated)
     strength = Option("Ralph's play", _set_strength, preferences.strength)
     hints, light, sound = preferences.hints, preferences.brightness, preferences.sound
-    straight = Option("Straight", _straight, f"+{STRAIGHT_POINTS}")
     new_game = Option("New game", games.new_game)
     paying = {None: "", False: "coins", True: "tab"}[preferences.keeps_tab]
     coins = Option("Paying", partial(games.ask_about_coins, then=_refreshed), paying)
+    for_quarters = preferences.next_rules.has_quarters or (game and game.rules.has_quarters)
+    points = game.rules.straight if game else 0
+    straight = Option("Straight", _straight, f"+{points}") if points else None
     # The score sheet stays in second place, so that it always takes the same presses.
     unpaid = corrections.unpaid_straight(box)
     offered = [
@@ -56,7 +59,7 @@ def _first_page(box: BoxState) -> ListPage:
         (in_play, Option("Ask Ralph", advice.ask)),
         (in_play, Option("Wrong player up", corrections.wrong_player_up)),
         (game, Option("Standings", _standings)),
-        (game, Option("Tonight", _count_tonight)),
+        (game and (for_quarters or preferences.keeps_tab), Option("Tonight", _count_tonight)),
         (game, Option("Add player", players.add)),
         (game, Option("Remove player", players.remove)),
         (game and box.saved.between_games, Option("Who starts", players.who_starts)),
@@ -65,7 +68,7 @@ def _first_page(box: BoxState) -> ListPage:
         (in_play, Option("Set a score", corrections.set_score)),
         (True, Option("House rules", house_rules.open_rules)),
         (in_play, new_game),
-        (True, coins),
+        (for_quarters, coins),
         (box.served, Option("Phones", pairing.open_phones)),
         (game, _setting("Ralph's hints", "on" if hints else "off", hints=not hints)),
         (he_plays, strength),
@@ -90,16 +93,18 @@ def _straight(box: BoxState) -> BoxState:
 def _standings(box: BoxState) -> BoxState:
     game = box.game
     leavers = [player for player in game.players if player.left]
-    options = (
-        Option(
-            player.name,
-            leave,
-            f"{'left' if player.left else player.score} {player.quarters:+}q",
-            f"pot: {quarters(game.pot)}",
+
+    def option(player: Player) -> Option:
+        score = "left" if player.left else str(player.score)
+        if not game.rules.has_quarters:
+            return Option(player.name, leave, score)
+        return Option(
+            player.name, leave, f"{score} {player.quarters:+}q", f"pot: {quarters(game.pot)}"
         )
-        for player in (*(game.players[seat] for seat in game.ranking), *leavers)
-    )
-    return enter(box, ListPage("Scores, quarters", tuple(options), verb="done"))
+
+    players = (*(game.players[seat] for seat in game.ranking), *leavers)
+    title = "Scores, quarters" if game.rules.has_quarters else "Scores"
+    return enter(box, ListPage(title, tuple(map(option, players)), verb="done"))
 
 
 def _setting(label: str, value: str, **changed: object) -> Option:

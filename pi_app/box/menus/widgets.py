@@ -13,7 +13,7 @@ from pi_app.view.model import EntryView, Legend, ListView, PageView, TextView
 
 T = TypeVar("T")
 
-_STEPS = (5, -5, 25, -25, 100, -100, 0)  # The 0 is OK.
+_STEPS = (1, -1, 5, -5, 20, -20, 0)  # These are multiples of the least step. The 0 is OK.
 # A button that is kept down runs by two steps, so one tap at most reaches any other value.
 TALLY_STRIDE = 2
 
@@ -90,7 +90,7 @@ class PointsPage(Struct, frozen=True):
 
     @property
     def step(self) -> int:
-        return _STEPS[self.cursor]
+        return _STEPS[self.cursor] * self.values.step
 
     def moved(self, steps: int) -> "PointsPage":
         return replace(self, cursor=(self.cursor + steps) % len(_STEPS))
@@ -111,7 +111,7 @@ class PointsPage(Struct, frozen=True):
         return leave(box)
 
     def view(self) -> EntryView:
-        choices = tuple(f"{step:+}" if step else "OK" for step in _STEPS)
+        choices = tuple(f"{step * self.values.step:+}" if step else "OK" for step in _STEPS)
         legend = _legend(choices[self.cursor], "back")
         return EntryView(self.title, str(self.value), choices, self.cursor, "", legend)
 

@@ -56,7 +56,7 @@ export function lastTurn({ state, game }) {
     turn.banked
       ? s`${player} ${listed([`banks ${turn.banked}`, ...feats])}.`
       : s`${player} ${listed(["busts", ...lost.filter(Boolean)])}.`,
-    turn.penalty > 0 && s`That costs ${turn.penalty} points.`,
+    turn.penalty > 0 && s`That is three busts running, and costs ${turn.penalty} points.`,
     turn.took_lead && state.turn && gloat(game, turn.seat),
   ];
 }
@@ -65,7 +65,8 @@ export function lastTurn({ state, game }) {
 export function whoIsUp({ state, game }) {
   if (!state.turn) return result({ state, game });
   const player = who(state.players[game.up]);
-  if (!state.needs) return [s`${player} is up.`];
+  const risk = game.at_stake > 0 && `, and another bust would cost ${game.at_stake} points`;
+  if (!state.needs) return [s`${player} is up${risk}.`];
   return [s`${player} is up, and needs ${state.needs} to beat ${{ player: game.chased }}.`];
 }
 
@@ -104,6 +105,8 @@ export function feat({ state, game }) {
   const player = who(state.players[game.up]);
   if (!game.feat || game.lost) return null;
   if (game.feat === "hot_dice") return s`${player} has hot dice.`;
+  if (game.feat === "no_score")
+    return s`${player} has no score, which is worth ${game.rules.no_score} and hot dice.`;
   const gain = game.keeps_tab ? `gets ${game.straight_wins} on the tab` : `collects ${game.straight_wins}`;
   const pay = game.straight_wins && `, and ${gain}`;
   return s`${player} has a straight${pay}.`;

@@ -81,28 +81,45 @@ function shuffled(players) {
 
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace(/_/g, " ");
 
-function rule(id, value) {
+// Choosing a game drops the single rules that were edited for the one before.
+function editRule(id, value) {
+  if (id !== "game") return (editedRules[id] = value);
+  editedRules = value === live.setup.rules.game ? {} : { game: value };
+  drawRules();
+  $("#rule-game").focus();
+}
+
+// Points go in the steps of the game's scale.
+function limits(id, { scale }) {
+  const { min, max, step } = live.hello.limits[id];
+  const stride = step > 1 ? step * scale : step;
+  return { min: Math.ceil(min / stride) * stride, max, step: stride };
+}
+
+function rule(id, rules) {
   const { label, note, choices } = live.hello.rules[id];
+  const value = rules[id];
   const oninput = ({ target }) =>
-    (editedRules[id] = target.type === "checkbox" ? target.checked : target.value);
+    editRule(id, target.type === "checkbox" ? target.checked : target.value);
   const named = { id: `rule-${id}`, "aria-describedby": `note-${id}`, oninput };
   const option = (key) =>
-    h("option", { value: key, selected: key === value }, capitalised(String(key)));
+    h("option", { value: key, selected: String(key) === String(value) }, capitalised(String(key)));
   let control;
   if (typeof value === "boolean")
     control = h("input", { ...named, type: "checkbox", checked: value });
   else if (choices) control = h("select", named, choices.map(option));
-  else control = input({ ...named, type: "number", value, ...live.hello.limits[id] });
+  else control = input({ ...named, type: "number", value, ...limits(id, rules) });
   const words = [h("label", { for: named.id }, label), h("small", { id: `note-${id}` }, note)];
   return h("div", { class: "rule" }, h("div", {}, words), control);
 }
 
 function drawRules() {
-  const rules = { ...live.setup.rules, ...editedRules };
-  replace(
-    $("#rules"),
-    Object.keys(live.hello.rules).map((id) => rule(id, rules[id])),
-  );
+  const rules = { ...(live.setup.games[editedRules.game] || live.setup.rules), ...editedRules };
+  const others = Object.keys(live.hello.rules).filter((id) => id !== "game");
+  const prominent = (id) => live.hello.rules[id].prominent;
+  const rows = (ids) => ids.map((id) => rule(id, rules));
+  replace($("#main-rules"), rows(["game", ...others.filter(prominent)]));
+  replace($("#single-rules"), rows(others.filter((id) => !prominent(id))));
 }
 
 // An empty seat is nobody. Only when every seat is empty are they numbered.
