@@ -125,13 +125,13 @@ def _news(view: View, notice: Notice, size: Size, time: FrameTime) -> Sprite:
     def fitted(texts: list[str]) -> Sprite | None:
         return first_fit((paragraph(texts, font, width) for font in (BODY, SMALL)), most)
 
-    below = fitted(details[:2])
-    if below is None:
+    block = fitted(details[:2])
+    if block is None:
         # The details take turns in a space of one height, so that nothing above them moves.
         turn = time.step(notice.since, _HALF_WAY_MS, last=min(1, len(details) - 1))
         words = fitted(details[turn:][:1]) or fitted(details[:1]) or blank(0, 0)
-        below = framed(words, (width, max(words.height, min(most[1], BODY.height))))
-    return spread([*parts, below], size)
+        block = framed(words, (width, max(words.height, min(most[1], BODY.height))))
+    return spread([*parts, block], size)
 
 
 def _subject(notice: Notice, names: Names, size: Size) -> Sprite:
