@@ -27,5 +27,6 @@ function update() {
 video.addEventListener("timeupdate", () => {
   if (video.currentTime > 2) video.currentTime = 0;
 });
-for (const event of ["click", "keyup", "visibilitychange"]) document.addEventListener(event, update);
+for (const event of ["click", "keyup", "visibilitychange"])
+  document.addEventListener(event, update);
 on("tab", update);

@@ -124,7 +124,11 @@ on("picture", ({ picture: { png, width, height } }) => {
 
 on("board", ({ board }) => {
   fill($("#spoken"), board.screen);
-  const long = { keep: board.game ? `+${board.game.big_step}` : "more", hold: "menu", next: "undo" };
+  const long = {
+    keep: board.game ? `+${board.game.big_step}` : "more",
+    hold: "menu",
+    next: "undo",
+  };
   for (const button of BIG) {
     $(`[data-button=${button}]`).classList.toggle("lit", board.lamps.includes(button));
     const label = `long: ${long[button]}`;
@@ -149,7 +153,10 @@ addEventListener("blur", () => release(false));
 
 function roll(dice) {
   const faces = Array.from({ length: dice }, () => 1 + Math.floor(Math.random() * 6));
-  replace($("#cup"), faces.sort().map((face) => die(face)));
+  replace(
+    $("#cup"),
+    faces.sort().map((face) => die(face)),
+  );
 }
 
 const cup = (dice) =>

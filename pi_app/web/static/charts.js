@@ -10,7 +10,9 @@ export function drawScores(box, { players, ids, scores, target }) {
   if (!plot) return;
   const now = last(scores);
   const line = (seat) =>
-    flatten(scores.map((all, turn) => Number.isFinite(all[seat]) && plot.point(turn, all[seat]))).join(" ");
+    flatten(
+      scores.map((all, turn) => Number.isFinite(all[seat]) && plot.point(turn, all[seat])),
+    ).join(" ");
   plot.draw(
     `Scores by turn. Now: ${players.map((name, seat) => `${name} ${now[seat] || 0}`).join(", ")}`,
     [0, target / 2, target].map((score) => plot.rule(score, Math.round(score), score === target)),
@@ -85,7 +87,8 @@ function spread(wanted, gap, height) {
 function redraw() {
   const { story, chances } = live;
   if (!story) return;
-  const known = chances && chances.game === story.game && chances.chances.filter(Boolean).length > 1;
+  const known =
+    chances && chances.game === story.game && chances.chances.filter(Boolean).length > 1;
   $("#chances").parentNode.hidden = !known;
   drawScores($("#scores"), story);
   if (known) drawChances($("#chances"), story, chances.chances);

@@ -13,7 +13,11 @@ let open = null;
 // Asks for a change, and keeps its preview in step with the answers and the game. `request` turns
 // the answers into a route and a body.
 export function propose(title, verb, fields, request, isCurrent = () => true) {
-  const list = h("ul", { class: "changes", "aria-label": "What this changes", "aria-live": "polite" });
+  const list = h("ul", {
+    class: "changes",
+    "aria-label": "What this changes",
+    "aria-live": "polite",
+  });
   let shown = null;
   let asked = 0;
   const { form, yes } = ask(title, verb, [fields, list], async () => {
@@ -102,7 +106,12 @@ function offer(title, about, { isCurrent, request }, options) {
     return h("button", { onclick }, words);
   };
   const node = h("div", { class: "options" }, options.filter(Boolean).map(button));
-  show(title, about(), node, h("div", { class: "row end" }, h("button", { onclick: dismiss }, "Cancel")));
+  show(
+    title,
+    about(),
+    node,
+    h("div", { class: "row end" }, h("button", { onclick: dismiss }, "Cancel")),
+  );
   open = { node, isCurrent };
 }
 
@@ -115,7 +124,11 @@ export function correctTurn(game, n) {
   const outcome = held ? ` held ${held}` : " bust";
   const about = () => h("p", {}, name(players[turn.seat]), `${outcome} in turn ${n}. `, dice(turn));
   offer("What was wrong?", about, game, [
-    [held ? "The points were wrong" : "It was not a bust", points(), (to) => `fix ${n} ${to.points}`],
+    [
+      held ? "The points were wrong" : "It was not a bust",
+      points(),
+      (to) => `fix ${n} ${to.points}`,
+    ],
     held && ["It was a bust", null, () => `fix ${n} 0`],
     straight_pays && [
       paid ? "The straights were wrong" : "It had a straight",
@@ -171,7 +184,12 @@ function seatOrder(order) {
       value.dispatchEvent(new Event("input", { bubbles: true }));
     };
     const named = { "aria-label": `Move ${player} up`, disabled: !i, onclick };
-    return h("li", {}, name(player), h("button", { type: "button", class: "quiet", ...named }, "↑"));
+    return h(
+      "li",
+      {},
+      name(player),
+      h("button", { type: "button", class: "quiet", ...named }, "↑"),
+    );
   };
   function draw() {
     value.value = order.join(", ");

@@ -6,14 +6,17 @@ import { fromClause } from "./sentences.js";
 
 const DOUBLE_TAP_MS = 500;
 const dialog = $("#question");
+const toastNode = $("#toast");
 let fading;
 
 export function toast(text, kind = "") {
-  const node = $("#toast");
-  node.textContent = text;
-  node.className = kind;
+  // An open dialog lies over everything that is not inside it.
+  const parent = $("#game[open]") || document.body;
+  if (toastNode.parentNode !== parent) parent.append(toastNode);
+  toastNode.textContent = text;
+  toastNode.className = kind;
   clearTimeout(fading);
-  fading = setTimeout(() => (node.textContent = ""), 3000 + 50 * text.length);
+  fading = setTimeout(() => (toastNode.textContent = ""), 3000 + 50 * text.length);
 }
 
 export const showError = (error) => toast(fromClause(error.message), "refusal");

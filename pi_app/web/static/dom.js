@@ -61,7 +61,8 @@ export function colours(ids, setup) {
   const known = setup ? setup.known : [];
   const own = ids.map((id) => (known.find(({ player }) => player === id) || {}).colour);
   const spare = [...Array(COLOURS).keys()].filter((colour) => !own.includes(colour));
-  const pick = (colour, i) => (present(colour) && own.indexOf(colour) === i ? colour : spare.shift());
+  const pick = (colour, i) =>
+    present(colour) && own.indexOf(colour) === i ? colour : spare.shift();
   return own.map((colour, i) => ({ "--seat": `var(--seat-${pick(colour, i) || 0})` }));
 }
 

@@ -119,7 +119,9 @@ function night(about) {
     more,
   );
   details.addEventListener("toggle", () => list().catch(showError), { once: true });
-  details.addEventListener("toggle", () => openNights[details.open ? "add" : "delete"](about.night));
+  details.addEventListener("toggle", () =>
+    openNights[details.open ? "add" : "delete"](about.night),
+  );
   return details;
 }
 
@@ -169,7 +171,11 @@ async function replay(id) {
   );
   if (!dialog.open) dialog.showModal();
   drawScores(chart, story);
-  drawSheet(sheet, story, ifPaired((number) => correctTurn(past, number)));
+  drawSheet(
+    sheet,
+    story,
+    ifPaired((number) => correctTurn(past, number)),
+  );
 }
 
 function gameDialog() {

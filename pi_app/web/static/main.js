@@ -46,6 +46,9 @@ $("#pair").addEventListener("click", askToPair);
 addEventListener("hashchange", route);
 wide.addListener(route);
 // A key that is kept down must not click a button again and again.
-addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+);
 route();
 connect();

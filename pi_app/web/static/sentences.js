@@ -38,7 +38,11 @@ export const unsigned = (amount) => amount.replace(/^-/, "");
 // The server's reasons are clauses, such as "15 more to open".
 export const fromClause = (text) => text[0].toUpperCase() + text.slice(1).replace(/[^.?!]$/, "$&.");
 
-export const warning = (text) => WARNINGS[text] || `The box has a warning: ${text}.`;
+export function warning(text) {
+  const [, stuck] = /^(.+) stuck$/.exec(text) || [];
+  if (stuck) return `The box’s ${stuck} button is stuck down.`;
+  return WARNINGS[text] || `The box has a warning: ${text}.`;
+}
 
 // Says how the last turn ended.
 export function lastTurn({ state, game }) {
@@ -50,7 +54,9 @@ export function lastTurn({ state, game }) {
     turn.took_lead && "takes the lead",
     turn.began_final && "starts the final round",
   ].filter(Boolean);
-  const refund = turn.refund && (game.keeps_tab ? `has ${turn.refund} taken off the tab` : `gives back ${turn.refund}`);
+  const refund =
+    turn.refund &&
+    (game.keeps_tab ? `has ${turn.refund} taken off the tab` : `gives back ${turn.refund}`);
   const lost = [turn.lost > 0 && `loses ${turn.lost}`, refund];
   return [
     turn.banked
@@ -107,7 +113,9 @@ export function feat({ state, game }) {
   if (game.feat === "hot_dice") return s`${player} has hot dice.`;
   if (game.feat === "no_score")
     return s`${player} has no score, which is worth ${game.rules.no_score} and hot dice.`;
-  const gain = game.keeps_tab ? `gets ${game.straight_wins} on the tab` : `collects ${game.straight_wins}`;
+  const gain = game.keeps_tab
+    ? `gets ${game.straight_wins} on the tab`
+    : `collects ${game.straight_wins}`;
   const pay = game.straight_wins && `, and ${gain}`;
   return s`${player} has a straight${pay}.`;
 }
@@ -160,7 +168,8 @@ export const chance = (share, { exact }) => `${exact ? "" : "about "}${percent(s
 export function advice(advised, entered) {
   const { keep, then, roll_from, if_roll, if_hold, if_next, safe_score } = advised;
   const stop = if_hold !== null && if_hold >= if_next ? "hold" : "pass the dice";
-  const untold = roll_from > 1 ? `roll on with ${count(roll_from, "die", "dice")} or more` : "roll on";
+  const untold =
+    roll_from > 1 ? `roll on with ${count(roll_from, "die", "dice")} or more` : "roll on";
   const move = { roll: "roll on", hold: "hold", next: "pass the dice" }[then];
   const opening = entered ? "With that kept, Ralph would" : "Ralph would";
   const chances = [

@@ -221,10 +221,7 @@ $("#starter").addEventListener("change", ({ target: { value } }) =>
   edit([...typed().slice(value), ...typed().slice(0, value)]),
 );
 $("#shuffle").addEventListener("click", () => edit(shuffled(typed())));
-$("#start").addEventListener(
-  "click",
-  ifPaired(once(() => form.reportValidity() && start())),
-);
+$("#start").addEventListener("click", ifPaired(once(() => form.reportValidity() && start())));
 $("#save").addEventListener(
   "click",
   ifPaired(() => form.reportValidity() && send(false)),

@@ -11,8 +11,7 @@ export function drawSheet(box, story, pick) {
   const colour = colours(story.ids, live.setup);
   const head = (player, seat) =>
     h("th", { scope: "col", ...colour[seat] }, name(player), story.left[seat] && note("has left"));
-  const row = (cells) =>
-    h("tr", {}, ...story.players.map((_, seat) => h("td", {}, cells[seat])));
+  const row = (cells) => h("tr", {}, ...story.players.map((_, seat) => h("td", {}, cells[seat])));
   const totals = last(story.scores).map((total) => h("td", {}, total));
   fill(
     box,
@@ -48,7 +47,8 @@ function rows(story, pick) {
 
 const note = (words) => h("small", {}, words);
 
-const setCell = ({ total }) => h("div", { class: "cell" }, note("total set to "), h("b", {}, total));
+const setCell = ({ total }) =>
+  h("div", { class: "cell" }, note("total set to "), h("b", {}, total));
 
 function turnCell(turn, story, pick) {
   const { number, held, struck, straights_paid, penalty } = turn;
