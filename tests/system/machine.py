@@ -12,7 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[1]
-PATIENCE_S = 1800  # The slowest command is an install, under emulation on a busy host.
+PATIENCE_S = 3600  # The slowest command is an install, under emulation on a busy host.
 # With programs at fixed addresses, qemu need not translate them again for each process.
 _FOR_SPEED = "norandmaps mitigations=off init_on_alloc=0 cryptomgr.notests lsm=capability quiet"
 
@@ -28,8 +28,6 @@ class Machine:
         shutil.copytree(HERE / "guest", folder / "job/guest")
         self.job, self.drive = folder / "job", folder / "bootfs"
         self.kernel_options = ""
-        # This makes each instruction take a nanosecond by the guest's clock, however busy the host.
-        self.counts_instructions = False
 
     @contextmanager
     def card_in_laptop(self):
@@ -93,7 +91,7 @@ class Machine:
         assert status == 0, output
         return output
 
-    def wait_for(self, command, seconds=600):
+    def wait_for(self, command, seconds=900):
         deadline = time.monotonic() + seconds
         while self.attempt(command)[0]:
             if time.monotonic() > deadline:
@@ -115,7 +113,9 @@ class Machine:
             *("qemu-system-x86_64", "-nodefaults", "-no-reboot", "-display", "none"),
             # As much memory as a Pi Zero 2 W. Current NumPy needs more than qemu's default CPU.
             *("-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
-            *(("-icount", "shift=0") if self.counts_instructions else ()),
+            # The guest's clock counts a nanosecond for each instruction, about a Zero 2 W's pace,
+            # so a busy host trips none of the guest's timeouts.
+            *("-icount", "shift=0"),
             *("-kernel", self._image / "vmlinuz", "-initrd", self._image / "initrd.img"),
             *("-append", " ".join(options)),
             *("-drive", "file=root.img,format=raw,if=virtio"),

@@ -36,6 +36,34 @@ def test_it_installs_itself_and_imagers_settings_apply(box):
     assert box.board()["state"]["up"] == "North"
 
 
+def test_idle_cpu_with_real_lgpio(box, capsys):
+    """The guest runs one instruction in each nanosecond, about the pace of a Zero 2 W."""
+    pid = box.service("MainPID")
+    box.run(f"grep -q _lgpio /proc/{pid}/maps; sleep 20")
+    # For each thread, schedstat has the nanoseconds that it ran, waited, and how often it ran.
+    sample = f"cat /proc/uptime; grep . /proc/{pid}/task/*/schedstat"
+    samples = box.run(f"{sample}; sleep {IDLE_S}; echo then; {sample}").split("then\n")
+    (start, before), (end, after) = map(read_sample, samples)
+    threads = sorted(
+        ((after[name][1] - runs) / (end - start), (after[name][0] - ns) / (end - start) / 1e7)
+        for name, (ns, runs) in before.items()
+        if name in after
+    )
+    *ours, (wakes, percent) = threads
+    our_wakes, our_percent = map(sum, zip(*ours, strict=True))
+    with capsys.disabled():
+        print(f"\nIdle: lgpio's thread wakes {wakes:.0f} times a second, for {percent:.1f}% of the")
+        print(f"guest's core. The others wake {our_wakes:.1f} times, for {our_percent:.2f}%.")
+    assert our_wakes < wakes / 10  # The buzzer has sounded, and its PWM must have stopped.
+    assert box.run("cat /sys/devices/platform/gpio-sim.0/gpiochip*/sim_gpio18/value") == "0"
+
+
+def read_sample(text):
+    uptime, *lines = text.splitlines()
+    threads = (line.replace(":", " ").split() for line in lines)
+    return float(uptime.split()[0]), {name: (int(ns), int(runs)) for name, ns, _, runs in threads}
+
+
 def test_with_no_radio_the_menu_says_so(box):
     start_own_wifi(box)
     box.wait_for("/job/guest/get /api/board | grep 'This Pi has no Wi-Fi'")
@@ -92,7 +120,6 @@ def test_stopping_it_returns_to_the_home_network_and_the_password_is_kept(box):
 def test_after_a_power_cut_the_hotspot_is_off(box):
     box.run("sync")
     box.cut_power()
-    box.counts_instructions = True
     box.kernel_options = "cloud-init=disabled"  # This only saves time.
     box.switch_on()
     box.wait_until_ready()
@@ -100,36 +127,6 @@ def test_after_a_power_cut_the_hotspot_is_off(box):
     assert "dicebox" not in box.run("nmcli connection")
     assert box.service("ActiveState", "dicebox-hotspot") == "inactive"
     assert box.service("ActiveState", "dicebox-setup") == "inactive"
-
-
-def test_idle_cpu_with_real_lgpio(box, capsys):
-    """The guest now runs one instruction in each nanosecond, about the pace of a Zero 2 W."""
-    box.board()
-    box.press("keep")
-    pid = box.service("MainPID")
-    box.run(f"grep -q _lgpio /proc/{pid}/maps; sleep 20")
-    # For each thread, schedstat has the nanoseconds that it ran, waited, and how often it ran.
-    sample = f"cat /proc/uptime; grep . /proc/{pid}/task/*/schedstat"
-    samples = box.run(f"{sample}; sleep {IDLE_S}; echo then; {sample}").split("then\n")
-    (start, before), (end, after) = map(read_sample, samples)
-    threads = sorted(
-        ((after[name][1] - runs) / (end - start), (after[name][0] - ns) / (end - start) / 1e7)
-        for name, (ns, runs) in before.items()
-        if name in after
-    )
-    *ours, (wakes, percent) = threads
-    our_wakes, our_percent = map(sum, zip(*ours, strict=True))
-    with capsys.disabled():
-        print(f"\nIdle: lgpio's thread wakes {wakes:.0f} times a second, for {percent:.1f}% of the")
-        print(f"guest's core. The others wake {our_wakes:.1f} times, for {our_percent:.2f}%.")
-    assert our_wakes < wakes / 10  # The buzzer has sounded, and its PWM must have stopped.
-    assert box.run("cat /sys/devices/platform/gpio-sim.0/gpiochip*/sim_gpio18/value") == "0"
-
-
-def read_sample(text):
-    uptime, *lines = text.splitlines()
-    threads = (line.replace(":", " ").split() for line in lines)
-    return float(uptime.split()[0]), {name: (int(ns), int(runs)) for name, ns, _, runs in threads}
 
 
 def start_own_wifi(box):
