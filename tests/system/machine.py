@@ -84,6 +84,8 @@ class Machine:
         self.send(command)
         status, output = self._answer()
         print(f"# {command}\n{output}", end="")  # pytest shows this when a check fails.
+        with (self._folder / "commands.log").open("a") as log:
+            print(f"# {time.strftime('%X')} {command}\n{output}", end="", file=log)
         return status, output.strip()
 
     def run(self, command):

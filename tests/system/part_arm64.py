@@ -22,7 +22,7 @@ def pi(tmp_path_factory):
     subprocess.run([sys.executable, "-m", "pi_app", "card", drive, "--tower"], check=True)
     # Python takes this script for itself, so the processes that it starts are emulated too.
     python = folder / "python3"
-    emulator = f"qemu-aarch64-static -cpu cortex-a53 -L {ROOT} -0 {python}"
+    emulator = f"qemu-aarch64-static -cpu cortex-a53 -L {ROOT}/usr -0 {python}"
     python.write_text(f'#!/bin/sh\nexec {emulator} {ROOT}/usr/bin/python3 "$@"\n')
     python.chmod(0o755)
     environment = {

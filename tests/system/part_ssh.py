@@ -39,7 +39,9 @@ class SshBox(GuestBox):
         self.run("touch /run/give-up-on-the-network; systemctl start multi-user.target")
 
     def game(self):
-        """Return the scores, who is up and the turn's points, as the journal has them."""
+        return summary(self.board()["state"])
+
+    def saved_game(self):
         status, output = self.as_owner("dicebox export | dicebox replay --json -")
         assert status == 0, output
         return summary(json.loads(output))
@@ -108,7 +110,7 @@ def test_presses_on_kernel_lines_reach_the_game_through_lgpio(box):
     box.run(f"grep -q _lgpio /proc/{box.service('MainPID')}/maps")
     box.press("keep")  # two play
     box.press("keep keep hold keep")
-    assert box.game() == ([10, 0], "East", 5)
+    assert box.saved_game() == ([10, 0], "East", 5)
 
 
 def test_a_frozen_daemon_is_restarted_in_the_same_turn(box):
@@ -227,9 +229,9 @@ def test_it_starts_on_a_disk_that_takes_nothing_and_catches_up(box, fault, cure,
     box.run(f"systemctl stop dicebox; {fault}")
     box.restart()
     box.press("keep")
-    assert box.game() == ([20, 15], "East", points - 5)
+    assert box.saved_game() == ([20, 15], "East", points - 5)
     box.run(f"{cure}; sleep 6")
-    assert box.game() == ([20, 15], "East", points)
+    assert box.saved_game() == ([20, 15], "East", points)
     box.run("mount -o remount,rw /boot/firmware")
 
 
@@ -237,7 +239,7 @@ def test_a_damaged_journal_is_set_aside_and_the_game_goes_on(box):
     box.run("systemctl stop dicebox; printf spoilt 1<> /var/lib/dicebox/journal.sqlite3")
     box.restart()
     box.press("keep keep")
-    assert box.game() == ([20, 15], "East", 45)
+    assert box.saved_game() == ([20, 15], "East", 45)
     assert box.run("head -c 6 /var/lib/dicebox/damaged-1/journal.sqlite3") == "spoilt"
 
 
