@@ -101,7 +101,9 @@ class CardWriter:
         name = drive.imagers_host_name(self._boot)
         if self.is_tower:
             return name if name and "tower" in name.lower() else f"{name or 'dicebox'}-tower"
-        return name or (None if drive.has_booted(self._boot) else "dicebox")
+        # A card that has booted may have been named by hand, unless its first install failed.
+        pending = drive.read(self._setup / "first-install").strip()
+        return name or ("dicebox" if pending or not drive.has_booted(self._boot) else None)
 
     def _choose_configuration(self) -> str | None:
         """Return the text for dicebox.toml, or None if the file is to be left as it is."""

@@ -173,6 +173,15 @@ def test_a_card_that_booted_without_dicebox_has_cloud_init_read_it_again(boot):
     assert (boot / "cmdline.txt").read_text().endswith("regdom=GB ds=nocloud\n")
 
 
+@pytest.mark.parametrize(("failed_once", "name"), [(True, "dicebox"), (False, "")])
+def test_a_card_that_has_booted_is_renamed_only_after_a_failed_install(boot, failed_once, name):
+    if failed_once:
+        prepare(boot)
+    (boot / "cmdline.txt").write_text("console=tty1")
+    prepare(boot)
+    assert setup_file(boot, "first-install") == name
+
+
 def test_the_wifi_country_is_set_once(boot):
     assert "No Wi-Fi country" in prepare(boot)
     for country in ("de", "uk"):
