@@ -30,8 +30,19 @@ from pi_app.rules.names import is_ralph
 from pi_app.rules.referee import apply, is_lost, why_not_hold, why_not_roll
 from pi_app.rules.refusal import Refused, count
 from pi_app.rules.scoring import DICE, Faces
-from pi_app.tower.messages import Ack, Hello, Throw, ThrowId
+from pi_app.tower.messages import Ack, Hello, Reason, Throw, ThrowId
 from pi_app.tower.receiver import Arrival
+from pi_app.view.model import Line, News, Notice
+
+_WHY = {
+    Reason.FAINT: "A die is hard to read",
+    Reason.UNREAD: "Something is not read",
+    Reason.KNOCKED: "A kept die moved",
+    Reason.COVERED: "A hand is in the way",
+    Reason.HURRIED: "That was too quick",
+    Reason.PLACED: "No dice seen rolling",
+    Reason.DARK: "The tray is dark",
+}
 
 
 def take_hello(box: BoxState, hello: Hello) -> BoxState:
@@ -39,6 +50,8 @@ def take_hello(box: BoxState, hello: Hello) -> BoxState:
     box = replace(box, tower=box.tower.greeted(hello, box.now))
     if was and was.boot != hello.boot:
         return box.say("The tower restarted", "Check the last throw")
+    if was and hello.misses > was.misses:
+        return box.say("No throw counted", _WHY[hello.reason or Reason.UNREAD])
     return box.say("Tower ready") if box.tower_ready and not ready else box
 
 
@@ -109,6 +122,9 @@ def _log_throw(before: BoxState, throw: Throw, mark: int) -> BoxState:
         said = after.notice.lines[:1] if after.notice else ()
         sure = not (after.saved.game and after.saved.log.unsure)
         after = (after if said else before).refuse("\n".join((*map(str, said), str(refusal))))
+    if throw.reason:
+        notice = after.notice or Notice(News.NOTE)
+        after = after.announce(replace(notice, lines=(*notice.lines, Line(_WHY[throw.reason]))))
     saved = after.saved
     if saved.draft:
         rows = saved.draft[len(before.saved.draft) :]

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from pi_app.box.events import Saved, SaveFailed, Sound
-from pi_app.tower.messages import Ack, Hello, Mark, Throw, ThrowId
+from pi_app.tower.messages import Ack, Hello, Mark, Reason, Throw, ThrowId
 from tests.seat import FULL, Seat
 
 OPEN = "players North, East, South; score North 100; score East 100; score South 100"
@@ -329,3 +329,21 @@ def test_a_throw_closes_the_menu():
 
 def test_hot_dice_offer_no_hold_that_would_be_refused():
     assert Seat().throw("552346").throw("5523").throw("55").notice.endswith("Must throw on")
+
+
+@pytest.mark.parametrize(
+    ("faces", "before"), [((1, 2, 3, 4, 4, 6), []), ((), ["The tower saw 0 dice. Throw again"])]
+)
+def test_the_box_says_why_a_throw_is_unsure(faces, before):
+    seat = Seat()
+    seat.send(Throw(faces, False, ThrowId("boot", 1), seat.state.saved.mark, reason=Reason.UNREAD))
+    assert [*map(str, seat.state.notice.lines)] == [*before, "Something is not read"]
+    assert seat.game.turn.roll == faces
+
+
+def test_the_box_says_once_that_the_tower_counted_nothing_and_why():
+    seat, missed = Seat().send(Hello("boot")), Hello("boot", True, 1, Reason.PLACED)
+    lines = seat.send(missed).state.notice.lines
+    assert [*map(str, lines)] == ["No throw counted", "No dice seen rolling"]
+    seat.state = replace(seat.state, notice=None)
+    assert seat.send(missed).state.notice is None
