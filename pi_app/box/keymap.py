@@ -113,9 +113,18 @@ def _tapped(box: BoxState, held: HeldButton) -> BoxState:
     guards = after.guards
     if guards.turn_end is not box.guards.turn_end:
         guards = guards.ended_by(guards.clients.get(held.button, ""))
-    if box.menu and not after.menu:  # A double tap on the menu's last page must not add points.
+    if _asks_anew(box, after):
         guards = guards.ignoring_keep(max(guards.keep_from, box.now + box.panel.timing.double_ms))
     return replace(after, guards=guards)
+
+
+def _asks_anew(before: BoxState, after: BoxState) -> bool:
+    """Say whether a second tap of KEEP would answer something that nobody has had time to read."""
+    if len(before.menu) != len(after.menu):
+        return True
+    if after.menu:
+        return isinstance(after.menu[-1], games.LineUpPage) and after.menu[-1].cursor == 0
+    return before.saved.log.unsure and not after.saved.log.unsure
 
 
 def _kept_down(box: BoxState, held: HeldButton) -> BoxState:

@@ -169,11 +169,14 @@ def _collects(number: int, tab: bool, name: str = "") -> Line:
 
 
 def _in_words(press: Press) -> Line:
-    game = press.record.game
+    if press.before and any(isinstance(action, Hold | Next) for action in press.actions):
+        # A throw can end two turns, and the first is the one that play returns to.
+        turns = (written.turn for written in press.record.turns())
+        first = press.before.record.game.turns + 1
+        if turn := next((turn for turn in turns if turn.number <= first), None):
+            outcome = f"+{turn.banked}" if turn.banked else "bust"
+            return Line(f"{{}} {outcome}", press.record.game.players[turn.seat].name)
     match press.actions:
-        case [*_, Hold() | Next()] | [*_, Hold() | Next(), Roll()] if game.last:
-            outcome = f"+{game.last.banked}" if game.last.banked else "bust"
-            return Line(f"{{}} {outcome}", game.players[game.last.seat].name)
         case [Undo()] | [Undo(), Add()]:
             return Line("a click of the knob")
         case [Add(points)]:

@@ -196,7 +196,7 @@ def turn_knob(box: BoxState, clockwise: bool) -> BoxState:
 
 
 def undo(box: BoxState) -> BoxState:
-    """Take back the latest thing: a typed die, a waiting throw, or else a whole press."""
+    """Take back the latest thing: a typed die, a waiting throw, a line-up, or else a press."""
     entry, saved = box.entry, box.saved
     if entry.typed:
         return box.entering(entry.typing(entry.typed[:-1])).sound()
@@ -204,10 +204,16 @@ def undo(box: BoxState) -> BoxState:
     if box.waiting and saved.log.waiting_press != saved.log.press.number:
         box = box.with_saved(saved.write(Waiting(saved.log.id)))
         return box.say("the waiting throw", title="UNDONE").sound()
+    if (planned := box.guards.line_up_before(saved.mark)) is not None:
+        box = replace(
+            box, saved=commands.prefer(saved, players=planned), guards=box.guards.planning(None)
+        )
+        return box.say("the new line-up", title="UNDONE").sound()
     # Ralph would only do the same again, so his presses go with the one before them.
     while _is_ralphs(saved.log.press):
         saved = saved.write(TookBack(saved.log.id))
-    box = replace(box, saved=commands.undo(saved), entry=TurnEntry(), guards=box.guards.ended(None))
+    earlier = commands.undo(saved).write(*filter(None, [saved.log.press.played_on]))
+    box = replace(box, saved=earlier, entry=TurnEntry(), guards=box.guards.ended(None))
     return box.announce(undone(saved.log)).sound()
 
 

@@ -1,7 +1,7 @@
 """Ralph at the table: when the box asks for his advice, and how he plays his own turns.
 
-The odds are computed in another process. The box asks only what somebody is going to see, and nothing
-waits for the answer, which comes back as an `Advised` input.
+The odds are computed in another process. The box asks only what somebody is going to see, and
+nothing waits for the answer, which comes back as an `Advised` input.
 """
 
 from itertools import takewhile

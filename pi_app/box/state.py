@@ -77,6 +77,15 @@ class Guards(Struct, frozen=True):
     reversals: dict[Button, tuple[Transition, ...]] = {}  # These run if the button is stuck.
     turn_end: TurnEnd | None = None
     clients: dict[Button, str] = {}  # A phone, or else the box, last pressed each button.
+    # After a game, this has the mark and the planned line-up before somebody changed it.
+    plan: tuple[int, tuple[str, ...]] | None = None
+
+    def planning(self, plan: tuple[int, tuple[str, ...]] | None) -> "Guards":
+        return replace(self, plan=plan)
+
+    def line_up_before(self, mark: int) -> tuple[str, ...] | None:
+        """Return the line-up that undo would bring back, unless play has moved on since."""
+        return self.plan[1] if self.plan and self.plan[0] == mark else None
 
     def just_ended(self, client: str, now: int) -> str:
         """Return what somebody else has logged within the last second, if it ended a turn."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pi_app.box import events, keymap, ralph, throws
 from pi_app.box.events import Effect, Input
-from pi_app.box.menus import advice, main, pairing, self_test, widgets
+from pi_app.box.menus import advice, games, main, pairing, self_test, widgets
 from pi_app.box.panel import Panel
 from pi_app.box.play import commit
 from pi_app.box.remote import take_request
@@ -116,8 +116,8 @@ def _run_timers(box: BoxState, now: int) -> BoxState:
 def _timers(box: BoxState) -> Iterator[tuple[int, Transition]]:
     timers = (
         (box.gestures.due, keymap.take_gesture),
-        # A menu that was left open would hide the scores.
-        (box.dims_at if box.menu and box.saved.game else None, widgets.close),
+        # A menu that was left open would hide the scores. Names that people have entered are kept.
+        (box.dims_at if box.menu and not games.is_seating(box) else None, widgets.close),
         (ralph.move_due(box), ralph.make_move),
         (self_test.due(box), self_test.give_up),
         (widgets.reminder_due(box), widgets.remind),

@@ -29,7 +29,7 @@ from pi_app.rules.game import Game
 from pi_app.rules.names import is_ralph
 from pi_app.rules.referee import apply, is_lost, why_not_hold, why_not_roll
 from pi_app.rules.refusal import Refused, count
-from pi_app.rules.scoring import DICE, Faces
+from pi_app.rules.scoring import DICE, Faces, keeps
 from pi_app.tower.messages import Ack, Hello, Reason, Throw, ThrowId
 from pi_app.tower.receiver import Arrival
 from pi_app.view.model import Line, News, Notice
@@ -89,13 +89,14 @@ def _reread(box: BoxState, throw: Throw, throw_id: ThrowId) -> BoxState:
     log, entry, turn = box.saved.log, box.entry, box.game.turn
     press, before = log.press, box.entering(TurnEntry(marked=entry.marked))
     waits = log.waiting is not None and throw_id.same_throw(log.waiting.id)
-    if press.thrown and throw_id.same_throw(press.thrown.id):
-        if turn.bust and len(throw.faces) < len(turn.roll) and not waits:
-            return box  # Somebody is picking the dice up.
+    logged = press.thrown is not None and throw_id.same_throw(press.thrown.id)
+    old = log.waiting.faces if log.waiting and waits else turn.roll if logged else ()
+    if len(throw.faces) < len(old) and not keeps(old, log.game.rules):
+        return box  # Somebody is picking up the dice of a bust.
+    if press.thrown and logged:
         by_hand = press.actions[: len(press.actions) - press.thrown.actions]
         # If this throw ended the turn that another was waiting on, that one waits again.
-        waited = press.waiting if press.waiting and not by_hand else None
-        saved = box.saved.write(TookBack(log.id), *filter(None, [waited]))
+        saved = box.saved.write(TookBack(log.id), *filter(None, [press.played_on]))
         before = play.act_quietly(before.with_saved(saved), *by_hand)
         before = before.entering(before.entry.typing(press.thrown.typed))
     elif waits:
@@ -110,18 +111,24 @@ def _reread(box: BoxState, throw: Throw, throw_id: ThrowId) -> BoxState:
 
 def _log_throw(before: BoxState, throw: Throw, mark: int) -> BoxState:
     """Make the throw's press, and save its id with it so that a resend is recognised."""
-    after = before = replace(before, notice=None)
-    sure = throw.sure
+    before = played_on = replace(before, notice=None)
     try:
         _check(before, throw)
-        after = played_on = _play_on(replace(before, menu=()))  # A menu would hide the dice.
-        after = _land(played_on, replace(throw, faces=tuple(sorted(throw.faces))))
-        after = replace(after, notice=played_on.notice or after.notice)
-        sure = not after.saved.log.unsure if after.waiting else sure
+        played_on = _play_on(before)
+        # An open menu would hide the dice, and take the HOLD that follows.
+        ready = replace(played_on, menu=(), notice=None)
+        after = _land(ready, replace(throw, faces=tuple(sorted(throw.faces))))
     except Refused as refusal:
-        said = after.notice.lines[:1] if after.notice else ()
-        sure = not (after.saved.game and after.saved.log.unsure)
-        after = (after if said else before).refuse("\n".join((*map(str, said), str(refusal))))
+        after = played_on.refuse(str(refusal))
+    notice, said = after.notice, played_on.notice
+    refused = notice is not None and notice.news is News.REFUSAL
+    if said and notice and refused:
+        after = after.announce(replace(notice, lines=(said.lines[0], *notice.lines)))
+    elif said:
+        after = after.announce(said)
+    # The row says whether the roll on show is sure, which may be an earlier one than this throw.
+    doubted = after.saved.game is not None and after.saved.log.unsure
+    sure = not doubted if refused or after.waiting else throw.sure
     if throw.reason:
         notice = after.notice or Notice(News.NOTE)
         after = after.announce(replace(notice, lines=(*notice.lines, Line(_WHY[throw.reason]))))
@@ -147,7 +154,7 @@ def _play_on(box: BoxState) -> BoxState:
     # Only a person can say whether an unsure bust was one.
     if waiting is None or (game.turn.bust and box.saved.log.unsure) or not passes_by_throw(game):
         return box
-    box = box.entering(TurnEntry(typed=box.entry.typed))
+    box = replace(box, entry=TurnEntry(typed=box.entry.typed), menu=())
     box = play.act_quietly(box, *play.keeping(box))
     ended = play.act_quietly(box, Next() if why_not_hold(box.game) else Hold())
     said = ended.guards.turn_end.words if ended.guards.turn_end else ""

@@ -69,6 +69,12 @@ class Press(Struct, frozen=True, eq=False):
     def __repr__(self) -> str:
         return f"<Press {self.number} {self.actions}>"  # The default would print the whole chain.
 
+    @property
+    def played_on(self) -> Waiting | None:
+        """Return the waiting throw, if this press was a later throw that ended the turn for it."""
+        by_tower = self.thrown is not None and self.thrown.actions == len(self.actions)
+        return self.waiting if by_tower else None
+
     def then(self, action: Action | Undo) -> "Press":
         record, unsure = self.record.then(action), self.unsure and not isinstance(action, Roll)
         return replace(self, record=record, actions=(*self.actions, action), unsure=unsure)
@@ -128,7 +134,9 @@ class GameLog(Struct, frozen=True):
                     raise Refused("nothing to undo")
                 return replace(self, press=self.press.before, taken_back=self.press, waiting=None)
             case PutBack():
-                return replace(self, press=self.taken_back or self.press, taken_back=None)
+                return replace(
+                    self, press=self.taken_back or self.press, taken_back=None, waiting=None
+                )
             case Seated(name=name, player=player, was=was):
                 press = _renamed(self.press, {was: name}) if was else self.press
                 players = self.players | {name: player}

@@ -66,6 +66,22 @@ def test_points_can_be_left_as_they_were(out):
     assert out(pick(Seat(ROUND, FULL), 2).choose("Wrong points").tap("keep")).logged[-1] == "next"
 
 
+def test_hold_alone_does_not_turn_a_bust_into_a_hold():
+    seat = pick(Seat(ROUND)).choose("Not a bust").tap("hold")
+    assert (seat.view.main.title, seat.logged[-1]) == ("Change it?", "next")
+
+
+def test_a_double_tap_does_not_answer_a_question_that_nobody_has_read():
+    seat = Seat("players North, East; add 150; hold").menu()
+    seat.down("keep").wait(80).up("keep").wait(60).tap("keep")
+    assert (seat.view.main.title, seat.logged[-1]) == ("Change it?", "hold")
+
+
+def test_ralphs_turn_leaves_the_offer_of_a_straight():
+    seat = Seat("players North, Ralph (box); add 150; hold; next").menu().tap("keep keep")
+    assert seat.logged[-1] == "fix 1 150 straights 1"
+
+
 def test_the_same_points_log_nothing():
     seat = pick(Seat(ROUND), 2).choose("Wrong points").tap("hold")
     assert (seat.notice, seat.logged[-1]) == ("Nothing changed", "next")
@@ -87,7 +103,7 @@ def test_a_bust_that_was_a_hold_starts_from_what_was_lost_and_pays_its_straight(
     [
         (["It was a bust", "Yes, change it"], "fix 2 0"),
         (["Wrong player", "South", "Yes, change it"], "give 2 South"),
-        (["A straight", "Yes, change it"], "fix 2 100 straights 1"),
+        (["A straight", "Yes, change it"], "fix 2 250 straights 1"),
         (["Never happened", "Yes, change it"], "extra 2"),
     ],
 )

@@ -53,15 +53,38 @@ def test_five_returning_players_in_any_order_take_at_most_twelve_presses(order):
     assert (tuple(seat.tap("hold").scores), seat.presses <= 12) == (order, True)
 
 
+@pytest.mark.parametrize(
+    ("order", "presses"),
+    [
+        ("North East South West Green", 12),
+        ("East West South Green North", 11),
+        ("South West Green", 7),
+    ],
+)
+def test_another_starter_a_swap_or_a_smaller_table_by_taps_alone(order, presses):
+    seat = Seat(OVER).menu("New game", *order.split()).tap("hold")
+    assert (list(seat.scores), seat.presses) == (order.split(), presses)
+
+
+def test_five_returning_players_take_twelve_presses_from_a_game_left_unfinished():
+    seat = Seat(f"players {', '.join(FIVE)}; next").menu("New game", "Yes, new game")
+    assert (seat.tap("keep " * 5 + "hold").game.turns, seat.presses) == (0, 12)
+
+
+def test_ticks_outlast_a_slow_table():
+    seat = Seat(OVER).menu("New game", "East", "West").wait(200_000)
+    assert list(seat.tap("hold").scores) == ["East", "West"]
+
+
+def test_undo_after_a_game_takes_back_a_new_line_up_before_the_games_end():
+    seat = Seat(OVER).menu("Remove player", "West").menu("Who starts", "Green").press("next", 1300)
+    assert (seat.game.over, commands.next_line_up(seat.state.saved)) == (True, [*FIVE[1:], "North"])
+    assert not seat.press("next", 1300).game.over
+
+
 def test_a_game_for_four_leaves_out_whoever_was_not_ticked():
     seat = Seat(OVER).menu("New game", "North", "East", "South", "Green", "South", "West")
-    assert seat.rows_on_show[:5] == [
-        "East seat 2",
-        "South",
-        "West seat 4",
-        "Green seat 3",
-        "North seat 1",
-    ]
+    assert seat.rows_on_show[-4:] == ["North seat 1", "East seat 2", "Green seat 3", "West seat 4"]
     assert (list(seat.tap("hold").scores), seat.game.pot) == (["North", "East", "Green", "West"], 4)
 
 

@@ -243,7 +243,24 @@ def test_a_forgotten_hold_is_made_when_the_next_player_throws_again():
     seat = forgot_to_hold().throw("115")
     assert (seat.scores["North"], seat.notice) == (105, "North held 105 | Undo if not")
     assert seat.logged[3:] == ["roll 1 2 3 4 5 5", "keep 1 5 5", "roll 1 1 5"]
-    assert seat.tap("undo").logged == ["roll 1 1 1 2 3 5"]
+    assert (seat.tap("undo").logged, seat.notice) == (["roll 1 1 1 2 3 5"], "UNDONE | North +105")
+    assert seat.restart().state.waiting.faces == (1, 2, 3, 4, 5, 5)
+    assert (seat.tap("undo").logged, seat.state.waiting) == (["roll 1 1 1 2 3 5"], None)
+
+
+def test_a_throw_that_is_refused_after_the_forgotten_hold_says_both():
+    seat = Seat("players North, East, Ralph (box)").throw("111523").throw("155234").throw("155236")
+    assert seat.notice == "North held 105 | Press HOLD or NEXT to end this turn"
+
+
+def test_picking_up_a_waiting_bust_does_not_bust_the_turn_before():
+    seat = Seat().throw("111523").throw(BUST).reread("23").tap("hold")
+    assert (seat.scores["North"], seat.game.turn.bust) == (105, True)
+
+
+def test_a_double_tap_says_yes_once():
+    seat = Seat().throw("111523?").down("keep").wait(80).up("keep").wait(60).tap("keep hold")
+    assert seat.scores["North"] == 105
 
 
 def test_a_forgotten_turn_that_is_short_is_a_bust_and_a_tallied_one_is_held():

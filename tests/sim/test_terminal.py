@@ -45,7 +45,8 @@ def test_a_turn_played_in_an_80_by_24_terminal(tmp_path):
 def test_on_a_new_box_each_key_that_the_screen_asks_for_works(tmp_path):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-    with subprocess.Popen([*DICEBOX, "sim", "--state-dir", tmp_path], stdin=theirs, stdout=theirs):
+    box = subprocess.Popen([*DICEBOX, "sim", "--state-dir", tmp_path], stdin=theirs, stdout=theirs)
+    try:
         assert "Press r" not in read_until(ours, "Press k")
         os.write(ours, b"k")
         read_until(ours, "Press r")
@@ -53,6 +54,9 @@ def test_on_a_new_box_each_key_that_the_screen_asks_for_works(tmp_path):
         read_until(ours, "P1 rolls [")
         os.write(ours, b"q")
         read_until(ours, "\x1b[?1049l")
+        assert box.wait(20) == 0
+    finally:
+        box.kill()
     assert load_saved(tmp_path).game.player.name == "P1"
 
 

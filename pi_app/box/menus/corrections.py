@@ -27,6 +27,7 @@ from pi_app.box.state import BoxState
 from pi_app.rules.actions import Action, Extra, Fix, Give, Missed, Score, Seats, Up
 from pi_app.rules.changes import Change, changes
 from pi_app.rules.game import Game
+from pi_app.rules.names import is_ralph
 from pi_app.rules.record import Record, SheetTurn
 from pi_app.rules.referee import MOST_POINTS
 from pi_app.rules.refusal import Refused
@@ -77,7 +78,9 @@ def open_sheet(box: BoxState) -> BoxState:
 
 def unpaid_straight(box: BoxState) -> Option | None:
     """Offer to pay the latest turn as a straight, if it was counted by points and might be one."""
-    last = next(box.saved.log.turns(), None) if box.saved.game else None
+    turns = islice(box.saved.log.turns(), 2) if box.saved.game else ()
+    # Ralph plays unprompted, so his turn must not take the offer away.
+    last = next((t for t in turns if not is_ralph(box.game.players[t.turn.seat].name)), None)
     if last is None or not (last.line.tallied and box.game.straight_wins):
         return None
     turn = last.turn
@@ -130,15 +133,16 @@ def _what_was_wrong(box: BoxState, written: SheetTurn) -> ListPage:
     points = _tally(box, f"{name} held", start, least, partial(Fix, number))
     missed = _tally(box, f"{name} held", least, least, partial(Missed, number))
     first = "just before this turn"
-    straights = 0 if turn.straights_paid else 1
-    label = "A straight" if straights else "No straight"
-    straight = _proposal(label, Fix(number, turn.held, straights))
+    # A turn that is too small to have held a straight had forgotten its points too.
+    held = turn.held + then.rules.straight * (turn.held < then.rules.straight)
+    straight = Fix(number, turn.held, 0) if turn.straights_paid else Fix(number, held, 1)
+    label = "No straight" if turn.straights_paid else "A straight"
     offered = (
         Option("Wrong points" if turn.held else "Not a bust", partial(enter, page=points)),
         _proposal("Forgot a bust", Missed(number, 0), first),
         _proposal("It was a bust", Fix(number, 0)) if turn.held else None,
         Option("Wrong player", partial(enter, page=_whose(then, number, name))),
-        straight if then.straight_wins and then.rules.straight else None,
+        _proposal(label, straight) if then.straight_wins and then.rules.straight else None,
         Option("Forgot a hold", partial(enter, page=missed), note=first),
         _proposal("Never happened", Extra(number), "it was logged by mistake"),
     )
@@ -176,13 +180,16 @@ def _tally(
 
     def note(points: int) -> str:
         try:
-            return _lines(_changes(record, correction(points))[:_CHANGES_WHILE_ENTERING])
+            found = _changes(record, correction(points))[:_CHANGES_WHILE_ENTERING]
         except Refused as refusal:
             return str(refusal)
+        return _lines(found) if found else "keep a button down to run"
 
     def done(box: BoxState, points: int) -> BoxState:
-        seen = len(_changes(record, correction(points))) <= _CHANGES_WHILE_ENTERING
-        return (_make if seen else _propose)(box, correction(points))
+        found = _changes(record, correction(points))
+        # HOLD means "back" on other pages, so by itself it must not change anything.
+        asks = len(found) > _CHANGES_WHILE_ENTERING or (found and points == start)
+        return (_propose if asks else _make)(box, correction(points))
 
     return TallyPage(title, min(start, MOST_POINTS), least, box.game.rules.step, done, note)
 

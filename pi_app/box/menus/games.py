@@ -26,7 +26,11 @@ from pi_app.view.model import ListView
 
 
 class LineUpPage(Struct, frozen=True):
-    """Who is playing. KEEP ticks people in seat order, and once two are ticked, HOLD starts."""
+    """Who is playing. KEEP ticks people in seat order, and once two are ticked, HOLD starts.
+
+    Each tick turns the list so that the next person round the table is on top, and those who are
+    ticked go to the bottom. So NEXT only ever has to pass people who have no seat yet.
+    """
 
     usual: tuple[str, ...]  # These would play if nobody said otherwise.
     people: tuple[str, ...]
@@ -48,7 +52,8 @@ class LineUpPage(Struct, frozen=True):
         return self._toggle(box, self.ticked[-1]) if self.ticked else (self.menu or leave)(box)
 
     def view(self) -> ListView:
-        shown = ListPage("Who is playing?", self._options(), self.cursor).view()
+        title = f"After {self.ticked[-1]}" if self.ticked else "Who is playing?"
+        shown = ListPage(title, self._options(), self.cursor).view()
         verb = "tick" if shown.rows[self.cursor][0] in (*self.people, RALPH) else "choose"
         hold = (
             "start" if self.ready else "untick" if self.ticked else "menu" if self.menu else "back"
@@ -65,7 +70,7 @@ class LineUpPage(Struct, frozen=True):
             return Option(name, given(self._toggle, name), seat, note)
 
         so_far = f"{len(self.ticked)} seated" if self.ticked else "tick them in seat order"
-        people = [person(name, so_far) for name in self.people]
+        people = [person(name, so_far) for name in self.people if name not in self.ticked]
         new = Option(
             "Someone new",
             partial(enter, page=NamePage("Name", "", _add_new)),
@@ -76,7 +81,8 @@ class LineUpPage(Struct, frozen=True):
             guest = commands.stand_in(self.ticked)
             seat = Option("Numbered seat", given(self._add, guest), guest)
             start = [Option("Start", start_ticked, note=so_far)] if self.ready else []
-            return *people, new, seat, ralph, *start
+            seated = [person(name, so_far) for name in self.ticked if name != RALPH]
+            return *people, *start, new, seat, ralph, *seated
         names = self.usual or ("P1", "P2")
         usual = Option(", ".join(names), given(play.new_game, names), note="KEEP starts their game")
         seats = Option("Numbered seats", partial(enter, page=_how_many()), note="name them later")
@@ -91,10 +97,10 @@ class LineUpPage(Struct, frozen=True):
         if name in self.ticked:
             page = replace(self, ticked=tuple(other for other in self.ticked if other != name))
             return swap(box, page._at(name))
-        page = self._ticking(name)
-        waiting = [other for other in self.people if other not in page.ticked]
-        later = [other for other in waiting if self.people.index(other) > self._place(name)]
-        page = page._at(next(iter(later or waiting), "Start" if page.ready else "Someone new"))
+        place = self.people.index(name) if name in self.people else 0
+        page = replace(
+            self._ticking(name), people=self.people[place:] + self.people[:place], cursor=0
+        )
         if name == RALPH:
             return advice.how_strong(box, lambda box: swap(leave(box), page))
         return swap(box, page)
@@ -113,9 +119,6 @@ class LineUpPage(Struct, frozen=True):
         if len(self.ticked) == MOST_PLAYERS:
             raise Refused(f"All {MOST_PLAYERS} seats are taken")
         return replace(self, ticked=(*self.ticked, name))
-
-    def _place(self, name: str) -> int:
-        return (*self.people, RALPH).index(name)
 
     def _at(self, label: str) -> "LineUpPage":
         return replace(self, cursor=[option.label for option in self._options()].index(label))
@@ -136,6 +139,12 @@ def new_game(box: BoxState) -> BoxState:
 
     note = "the antes go back" if box.game.pot else ""
     return enter(box, confirm("End this game?", "No, play on", "Yes, new game", go_on, note))
+
+
+def is_seating(box: BoxState) -> bool:
+    """Say whether a box has no game yet, or people are part-way through saying who plays."""
+    begun = any(isinstance(page, LineUpPage) and page.ticked for page in box.menu)
+    return box.saved.game is None or begun
 
 
 def start_ticked(box: BoxState) -> BoxState:

@@ -50,12 +50,14 @@ def _first_page(box: BoxState) -> ListPage:
     straight = Option("Straight", _straight, f"+{points}") if points else None
     # The score sheet stays in second place, so that it always takes the same presses.
     unpaid = corrections.unpaid_straight(box)
+    arriving = box.saved.between_games or not box.turns_tonight
     offered = [
         (True, unpaid),
         (in_play and not unpaid, straight),
         (game and game.over, new_game),
         (game, Option("Score sheet", corrections.open_sheet, note="put any turn right")),
         (in_play and unpaid, straight),
+        (in_play and arriving, new_game),
         (in_play, Option("Ask Ralph", advice.ask)),
         (in_play, Option("Wrong player up", corrections.wrong_player_up)),
         (game, Option("Standings", _standings)),
@@ -67,7 +69,7 @@ def _first_page(box: BoxState) -> ListPage:
         (game, Option("Names", players.names)),
         (in_play, Option("Set a score", corrections.set_score)),
         (True, Option("House rules", house_rules.open_rules)),
-        (in_play, new_game),
+        (in_play and not arriving, new_game),
         (for_quarters, coins),
         (box.served, Option("Phones", pairing.open_phones)),
         (game, _setting("Ralph's hints", "on" if hints else "off", hints=not hints)),

@@ -79,10 +79,10 @@ def names(box: BoxState) -> BoxState:
 
 
 def remembered(box: BoxState, present: Sequence[str]) -> list[str]:
-    """Return the people who have played before and are not present, the newest first."""
+    """Return the people who have played before and are not present, in the order they first sat."""
     keys = {*map(name_key, present), name_key(RALPH)}
-    known = (name for name in reversed(box.saved.players.values()) if not _is_stand_in(name))
-    return [name for name in known if name_key(name) not in keys][:_MOST_REMEMBERED]
+    known = (name for name in box.saved.players.values() if not _is_stand_in(name))
+    return [name for name in known if name_key(name) not in keys][-_MOST_REMEMBERED:]
 
 
 def _present(box: BoxState) -> list[str]:
@@ -108,6 +108,9 @@ def _leave(box: BoxState, name: str) -> BoxState:
 
 def _reseat(box: BoxState, names: list[str], name: str, title: str) -> BoxState:
     later = ["KEEP plays again"] if box.game.over else []
+    if box.game.over and box.guards.line_up_before(box.saved.mark) is None:
+        plan = box.saved.mark, box.saved.preferences.players
+        box = replace(box, guards=box.guards.planning(plan))
     box = close(box).with_saved(commands.reseat(box.saved, names))
     return box.entering(box.entry.typing(())).say(name, *later, title=title)
 
