@@ -86,13 +86,13 @@ def bare_triple(saved: SavedState) -> Notice | None:
     return Notice(News.NOTE, "HOUSE RULE", tuple(map(Line, lines)))
 
 
-def bust(name: str, lost: int, *more: Line) -> Notice:
+def bust(name: str, lost: int, *more: Line, penalty: int = 0) -> Notice:
+    if penalty:  # It goes in the lines that even the smallest display has room for.
+        also = [Line(f"and the turn's {lost}")] if lost else []
+        lines = Line(f"{{}} -{penalty}", name), *also, *more
+        return Notice(News.BUST, "3RD BUST", lines, name=name)
     what = Line(f"{{}} lost {lost}" if lost else "{} gets 0", name)
     return Notice(News.BUST, "BUST", (what, *more), name=name)
-
-
-def penalty(points: int) -> list[Line]:
-    return [Line(f"Third bust: -{points}")] if points else []
 
 
 def undone(log: GameLog) -> Notice:
@@ -125,10 +125,10 @@ def _turn_ended(before: Game, after: Game, turn: PastTurn, tab: bool) -> Notice:
         lines = Line(f"{{}} has {player.score}", player.name), *coins, Line("One more turn each")
         return Notice(News.CHASE, "FINAL ROUND", lines, name=player.name)
     if not turn.banked:
-        if after.phase is Phase.FINAL and not turn.lost:
+        if after.phase is Phase.FINAL and not (turn.lost or turn.penalty):
             out = Line("{} is out", player.name)
             return Notice(News.BUST, "BUST", (out, *coins), name=player.name)
-        return bust(player.name, turn.lost, *penalty(turn.penalty), *coins)
+        return bust(player.name, turn.lost, *coins, penalty=turn.penalty)
     news, title, more = _milestone(before, after, turn.seat)
     lines = Line(f"{{}} +{turn.banked}", player.name), *coins, *more
     return Notice(news, title, lines, name=player.name, points=turn.banked)

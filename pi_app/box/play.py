@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pi_app.box.entry import TurnEntry, best_of_each_size
 from pi_app.box.events import Save, Sound
-from pi_app.box.news import SOUNDS, ante, bare_triple, bust, news_of, penalty, undone
+from pi_app.box.news import SOUNDS, ante, bare_triple, bust, news_of, undone
 from pi_app.box.state import BoxState, Transition, TurnEnd
 from pi_app.buttons.button import Button
 from pi_app.gamelog import commands
@@ -132,7 +132,7 @@ def announce_roll(box: BoxState, sure: bool = True) -> BoxState:
         return box.sound(Sound.UNSURE)
     news = news_of(game, box.preview[0], box.chosen, box.keeps_tab, verb="throw on")
     if game.turn.bust:
-        news = bust(game.player.name, game.turn.points, *penalty(game.at_stake))
+        news = bust(game.player.name, game.turn.points, penalty=game.at_stake)
     return box.announce(news).sound(SOUNDS[news.news]) if news else box.sound()
 
 

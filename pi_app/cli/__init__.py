@@ -22,6 +22,7 @@ _COMMANDS = {
     "card": "card",
     "doctor": "doctor",
     "odds": "odds",
+    "rules-card": "rules_card",
     "history": "history",
     "correct": "past:correct",
     "strike": "past:strike",

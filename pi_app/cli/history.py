@@ -1,5 +1,7 @@
 import time
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -11,6 +13,7 @@ from pi_app.history.nights import GameResult, Night
 from pi_app.history.records import Career
 from pi_app.journal.queries import history_csv, history_json, load_history, load_names, load_results
 from pi_app.rules.columns import columns
+from pi_app.rules.house import FAMILY
 from pi_app.rules.refusal import count
 
 _NIGHTS_SHOWN, _GAMES_SHOWN = 3, 20
@@ -60,7 +63,9 @@ def _report(folder: Path, coin: Coin, only_records: bool, everything: bool) -> I
         for number, night in nights:
             games = [results[game] for game in listed[number] if game in results]
             yield from _night(number, night, games, coin)
-    yield from _records(history.careers, coin)
+    for place, (game, careers) in enumerate(groupby(history.careers, attrgetter("game"))):
+        yield from [""] * (place > 0)
+        yield from _records("Records" if game == FAMILY.game else game.title(), list(careers), coin)
     saved = load_names(folder)
     for merge in merges_json(saved):
         yield f"  {merge['name']} is merged into {saved.names[merge['into']]}."
@@ -76,16 +81,19 @@ def _night(number: int, night: Night, games: list[GameResult], coin: Coin) -> It
     for result in games:
         ranked = sorted(result.seats, key=lambda seat: (not seat.won, seat.left, -seat.score))
         scores = (f"{s.name} {s.score}{' (won)' * s.won}{' (left)' * s.left}" for s in ranked)
-        yield f"  Game {result.game}: {', '.join(scores)}{'; struck' * result.struck}"
+        name = "" if result.rules.game == FAMILY.game else f", {result.rules.game.title()}"
+        yield f"  Game {result.game}{name}: {', '.join(scores)}{'; struck' * result.struck}"
     yield ""
+    if not night.ledger.has_quarters:
+        return
     yield from columns([(f"  {n}", f"{net:+}", coin.amount(net)) for n, net in night.ledger.nets])
     for payment in night.ledger.payments:
         yield f"  {payment.payer} pays {payment.payee} {coin.amount(payment.quarters)}"
     yield "" if night.ledger.payments else "  All square.\n"
 
 
-def _records(careers: Sequence[Career], coin: Coin) -> Iterator[str]:
-    heading = ("Records", "games", "wins", "best turn", "straights", "busts", "comeback", "net")
+def _records(title: str, careers: Sequence[Career], coin: Coin) -> Iterator[str]:
+    heading = (title, "games", "wins", "best turn", "straights", "busts", "comeback", "net")
     rows = [
         (
             *(f"  {c.name}", c.games, c.wins, c.best_turn, c.straights),
@@ -94,4 +102,5 @@ def _records(careers: Sequence[Career], coin: Coin) -> Iterator[str]:
         )
         for c in careers
     ]
-    return columns([heading, *rows])
+    shown = len(heading) - (not any(career.has_quarters for career in careers))
+    return columns([row[:shown] for row in (heading, *rows)])

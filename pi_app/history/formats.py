@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 from pi_app.gamelog.saved import SavedState
 from pi_app.history.ledger import Ledger
 from pi_app.history.nights import GameResult, Night
-from pi_app.history.records import Career
+from pi_app.history.records import Career, History
+from pi_app.rules.house import FAMILY
 
 _GAME_COLUMNS = (
     *("night", "game", "played", "player", "score", "quarters", "won", "left"),
@@ -61,17 +62,25 @@ def game_rows(result: GameResult, date: Callable[[float], str]) -> str:
     )
 
 
-def games_csv(nights: Iterable[Night], rows: dict[int, str]) -> Iterator[str]:
-    yield _csv([_GAME_COLUMNS])
-    for number, night in enumerate(nights, 1):
-        for game in night.games:
-            yield "".join(f"{number},{row}" for row in rows[game].splitlines(keepends=True))
+def games_csv(history: History, rows: dict[int, tuple[str, str]]) -> Iterator[str]:
+    """`rows` has each game's lines and the name of its rules."""
+    extra = _extra_column(history.careers)
+    yield _csv([(*_GAME_COLUMNS, *extra)])
+    for number, night in enumerate(history.nights, 1):
+        for text, rules in (rows[game] for game in night.games):
+            end = f",{_csv([[rules]])}" if extra else "\r\n"
+            yield "".join(f"{number},{row}{end}" for row in text.splitlines())
 
 
-def records_csv(careers: Iterable[Career]) -> str:
-    records = (career_json(career) | {"name": _as_text(career.name)} for career in careers)
-    rows = ([record[column] for column in _RECORD_COLUMNS] for record in records)
-    return _csv([_RECORD_COLUMNS, *rows])
+def records_csv(careers: Sequence[Career]) -> str:
+    columns = (*_RECORD_COLUMNS, *_extra_column(careers))
+    records = (career_json(c) | {"name": _as_text(c.name), "rules": c.game} for c in careers)
+    return _csv([columns, *([record[column] for column in columns] for record in records)])
+
+
+def _extra_column(careers: Sequence[Career]) -> tuple[str, ...]:
+    """The rules get a column only once a game other than the family's has been played."""
+    return ("rules",) if any(career.game != FAMILY.game for career in careers) else ()
 
 
 def _as_text(name: str) -> str:

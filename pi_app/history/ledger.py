@@ -25,11 +25,12 @@ class Ledger(Struct, frozen=True):
     games: int = 0
     nets: tuple[tuple[str, int], ...] = ()  # Each is a name and its quarters, the best first.
     payments: tuple[Payment, ...] = ()
+    has_quarters: bool = True  # This is false if no game of the night was played for any.
 
     @classmethod
-    def settling(cls, games: int, nets: Mapping[str, int]) -> Self:
+    def settling(cls, games: int, nets: Mapping[str, int], has_quarters: bool = True) -> Self:
         ranked = tuple(sorted(nets.items(), key=lambda net: (-net[1], net[0].casefold())))
-        return cls(games, ranked, fewest_payments(ranked))
+        return cls(games, ranked, fewest_payments(ranked), has_quarters)
 
 
 def fewest_payments(nets: Iterable[tuple[str, int]]) -> tuple[Payment, ...]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pi_app.gamelog.entries import Feats
 from pi_app.history.ledger import Ledger
+from pi_app.rules.house import FAMILY, HouseRules
 
 # Two clocks that have kept step this well have not been through a reboot.
 _SAME_BOOT_S = 5.0
@@ -56,6 +57,7 @@ class GameResult(Struct, frozen=True):
     ended: Timestamp  # This is when it first ended: a later correction does not move it.
     imported: bool = False
     struck: bool = False  # It still holds its night together, but counts for nothing.
+    rules: HouseRules = FAMILY
 
     @property
     def played(self) -> float | None:
@@ -118,9 +120,11 @@ class _NightSums:
         self._games: list[int] = []
         self._struck: list[int] = []
         self._nets = Counter[str]()
+        self._has_quarters = False
 
     def add(self, result: GameResult) -> None:
         self.earliest = result
+        self._has_quarters |= result.rules.has_quarters
         (self._struck if result.struck else self._games).append(result.game)
         for seat in () if result.struck else result.seats:
             self._nets[seat.name] += seat.quarters
@@ -128,7 +132,7 @@ class _NightSums:
     def close(self) -> Night:
         return Night(
             games=tuple(reversed(self._games)),
-            ledger=Ledger.settling(len(self._games), self._nets),
+            ledger=Ledger.settling(len(self._games), self._nets, self._has_quarters),
             began=self.earliest.played,
             ended=self._latest.ended,
             imported=self._latest.imported,

@@ -1,13 +1,15 @@
 """Questions to the journal. They change nothing, so they are safe beside the daemon.
 
-History is read from the `finished` rows alone, so that no finished game has to be replayed.
+History is read from the `finished` rows and the rules, so that no finished game has to be replayed.
 """
 
 import logging
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -26,6 +28,7 @@ from pi_app.journal import database as sql
 from pi_app.journal.format import FILE_NAME, Damaged, JournalError, StoredRow
 from pi_app.journal.recovery import is_unrelated, recover
 from pi_app.journal.second_copy import SecondCopy
+from pi_app.rules.house import HouseRules
 from pi_app.rules.state import State, state_of
 from pi_app.system.clock import clock_is_known
 
@@ -35,7 +38,9 @@ _T = TypeVar("_T")
 _FINISHES = """
     SELECT last.game, last.revision, last.body,
         last.run, last.uptime, last.wall_time, last.clock_known,
-        first.run, first.uptime, first.wall_time, first.clock_known
+        first.run, first.uptime, first.wall_time, first.clock_known,
+        (SELECT json_extract(body, '$.rules') FROM entries
+            WHERE game = last.game AND +kind = 'started')
     FROM entries AS last JOIN entries AS first ON first.revision = (
         SELECT revision FROM entries WHERE game = last.game AND +kind = 'acted'
         ORDER BY revision LIMIT 1
@@ -66,6 +71,7 @@ class _Summary(msgspec.Struct):
 
 
 _read_summary = msgspec.json.Decoder(_Summary).decode
+_read_rules = lru_cache(maxsize=32)(msgspec.json.Decoder(HouseRules).decode)
 
 log = logging.getLogger(__name__)
 
@@ -157,10 +163,13 @@ def history_json(folder: Path) -> bytes:
         names = list(saved.todays_names(saved.log).values())
         in_play = {"id": saved.log.id, "state": _respelt(state_of(saved.game), names)}
         games[saved.log.id] = msgspec.Raw(msgspec.json.encode(in_play))
+    quarters = Counter[str]()
+    for career in history.careers:
+        quarters[career.name] += career.quarters
     return msgspec.json.encode(
         {
             "games": [games[game] for game in sorted(games)],
-            "quarters": {career.name: career.quarters for career in history.careers},
+            "quarters": dict(quarters),
             "nights": [formats.night_json(*night) for night in enumerate(history.nights, 1)],
             "records": list(map(formats.career_json, history.careers)),
             "merged": formats.merges_json(saved),
@@ -172,8 +181,10 @@ def history_csv(folder: Path) -> str:
     def date(seconds: float) -> str:
         return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
-    history, rows = _history_with(folder, lambda result, _: formats.game_rows(result, date))
-    return "".join(formats.games_csv(history.nights, rows))
+    def row(result: GameResult, _body: str) -> tuple[str, str]:
+        return formats.game_rows(result, date), result.rules.game
+
+    return "".join(formats.games_csv(*_history_with(folder, row)))
 
 
 def _history_with(
@@ -211,11 +222,12 @@ def _finished(
         if game not in seen and not (game in reopened and reopened[game].revision > revision):
             if game in rescored and rescored[game].revision > revision:
                 body = rescored[game].body
-            ended, began = Timestamp(*first[3:7]), Timestamp(*first[7:])
+            ended, began = Timestamp(*first[3:7]), Timestamp(*first[7:11])
             imported = began == ended  # Only an import writes a whole game in one instant.
             later = ended = ended.set_by(later) if later else ended
             seats = _seats(_read_summary(body), names)
-            yield GameResult(game, seats, began, ended, imported, game in struck), body
+            rules = _read_rules(first[11])
+            yield GameResult(game, seats, began, ended, imported, game in struck, rules), body
         seen.add(game)
 
 

@@ -122,7 +122,7 @@ class Archive:
         return formats.night_json(number, night) | counted | self._ledger(night.ledger)
 
     def _ledger(self, ledger: Ledger) -> dict[str, Any]:
-        return {
+        return {"has_quarters": ledger.has_quarters} | {
             part: [line | {"amount": self._coin.amount(line["quarters"])} for line in lines]
             for part, lines in formats.ledger_json(ledger).items()
         }
@@ -133,4 +133,9 @@ def _game(result: GameResult) -> dict[str, Any]:
         {"name": seat.name, "score": seat.score, "won": seat.won, "left": seat.left}
         for seat in result.seats
     ]
-    return {"id": result.game, "players": players, "struck": result.struck}
+    return {
+        "id": result.game,
+        "players": players,
+        "struck": result.struck,
+        "game": result.rules.game,
+    }

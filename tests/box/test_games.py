@@ -44,14 +44,14 @@ def test_a_turn_by_tower_has_no_limit_of_rolls():
 def test_a_third_bust_is_warned_of_announced_and_on_the_score_sheet():
     seat = Seat(TWO_BUSTS_EACH)
     assert "A bust now costs 500" in seat.lines
-    assert seat.tap("next").notice == "BUST | North gets 0 | Third bust: -500"
+    assert seat.tap("next").notice == "3RD BUST | North -500"
     assert seat.restart().scores["North"] == -500
     sheet = seat.menu("Score sheet").view.main
     assert (sheet.cells[-1].points, sheet.totals) == (-500, (-500, 0))
 
 
 def test_a_third_bust_by_tower_is_announced_as_it_falls():
-    assert "Third bust: -500" in Seat(TWO_BUSTS_EACH).throw("123446").throw("23446").notice
+    assert "3RD BUST | North -500" in Seat(TWO_BUSTS_EACH).throw("123446").throw("23446").notice
 
 
 def test_a_bust_that_was_a_hold_gives_the_penalty_back():

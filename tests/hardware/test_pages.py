@@ -7,8 +7,9 @@ import pytest
 
 from hardware import build
 from pi_app.config.drivers import DRIVERS
-from pi_app.rules.house import HouseRules
+from pi_app.rules.house import GAMES, HouseRules
 from pi_app.rules.scoring import worth
+from pi_app.view.rules_card import rules_card
 from tests.hardware.pages import HARDWARE, table
 from tests.hardware.solids import layout
 from tests.seat import FULL, Seat
@@ -43,18 +44,26 @@ def test_the_card_gives_the_default_rules():
     }
 
 
-def test_the_cards_dice_are_worth_what_it_says():
-    rows = re.findall(r'"dice">(.+?)<.*"points">(\d+)<', CARD)
-    assert len(rows) == 6
+def test_the_committed_card_is_what_the_command_makes():
+    assert rules_card(HouseRules()) == CARD, "run: dicebox rules-card --game family"
+
+
+@pytest.mark.parametrize(("game", "combinations"), [("family", 6), ("farkle", 8), ("zilch", 8)])
+def test_the_cards_dice_are_worth_what_it_says(game, combinations):
+    rows = re.findall(r'"dice">(.+?)<.*"points">(\d+)<', rules_card(GAMES[game]))
+    assert len(rows) == combinations
     for dice, points in rows:
         faces = tuple(ord(die) - ord("\N{DIE FACE-1}") + 1 for die in dice)
-        assert worth(faces, HouseRules()) == int(points)
+        assert worth(faces, GAMES[game]) == int(points)
 
 
-def test_the_cards_example_banks_what_it_says():
-    points, keys = re.search(r'banks (\d+):</p>\s*<p id="example">(.*?)</p>', CARD, re.S).groups()
+@pytest.mark.parametrize("game", GAMES)
+def test_the_cards_example_banks_what_it_says(game):
+    example = r'banks (\d+):</p>\s*<p id="example">(.*?)</p>'
+    points, keys = re.search(example, rules_card(GAMES[game]), re.S).groups()
     presses = " ".join(re.findall(r"<kbd>(\w+)", keys)).lower()
-    assert Seat(panel=FULL).tap(presses).scores["North"] == int(points)
+    seat = Seat(f"rule game {game}; players North, East", FULL)
+    assert seat.tap(presses).scores["North"] == int(points)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(HARDWARE)))

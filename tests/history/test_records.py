@@ -18,7 +18,17 @@ def test_records_come_from_the_games(tmp_path):
         box.game("North, East")
     north, east = careers(tmp_path)["North"], careers(tmp_path)["East"]
     assert east == Career(
-        2, "East", 2, wins=1, quarters=1, best_turn=900, straights=1, turns=4, busts=2, comeback=400
+        2,
+        "East",
+        2,
+        wins=1,
+        quarters=1,
+        best_turn=900,
+        straights=1,
+        turns=4,
+        busts=2,
+        comeback=400,
+        has_quarters=True,
     )
     assert (north.bust_rate, north.best_turn, north.quarters) == (0.6, 1005, -1)
     assert north.comeback == 0  # North was 650 behind, but in the game that East won

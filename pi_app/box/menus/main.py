@@ -148,6 +148,8 @@ def show_tonight(box: BoxState, ledger: Ledger) -> BoxState:
         return box  # They have moved on since they asked.
     if not ledger.games:
         return box.refuse("No game has ended tonight")
+    if not ledger.has_quarters:
+        return box.say(count(ledger.games, "game") + " tonight")
     coin, keeps_tab = box.panel.coin, box.keeps_tab
     nets = (
         Option(name, leave, "+" * (net > 0) + coin.amount(net), _up_or_down(net, keeps_tab))

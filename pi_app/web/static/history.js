@@ -22,7 +22,8 @@ function money({ quarters, amount }) {
   return h("b", { class: kind }, `${word} ${unsigned(amount)}`);
 }
 
-function ledger({ nets, payments }) {
+function ledger({ nets, payments, has_quarters }) {
+  if (!has_quarters) return null;
   const net = (line) => h("li", {}, name(line.name), " ", money(line));
   const payment = ({ payer, payee, amount }) =>
     h(
@@ -45,10 +46,16 @@ function ledger({ nets, payments }) {
   );
 }
 
+const forQuarters = () => live.setup.rules.ante > 0 || live.setup.rules.straight_pays > 0;
+const gameName = (game) => game[0].toUpperCase() + game.slice(1);
+
 const tonightCard = (tonight) => [
   h("div", { class: "heading" }, h("h2", {}, "Tonight"), h("p", {}, count(tonight.games, "game"))),
-  tonight.games ? ledger(tonight) : empty("Nobody owes anything until a game is finished."),
+  tonight.games
+    ? ledger(tonight)
+    : empty(forQuarters() ? "Nobody owes anything until a game is finished." : "No game has ended yet."),
   live.setup.keeps_tab === null &&
+    (forQuarters() || tonight.payments.length > 0) &&
     h("div", { class: "paying if-paired" }, "How do you pay?", payingChoice(live.setup)),
 ];
 
@@ -61,10 +68,11 @@ function record(career) {
   };
   const figure = ([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
   const wins = `${count(career.wins, "win")} in ${count(career.games, "game")} `;
+  const net = career.has_quarters && money(career);
   return h(
     "li",
     {},
-    h("div", { class: "heading" }, h("h3", {}, name(career.name)), h("p", {}, wins, money(career))),
+    h("div", { class: "heading" }, h("h3", {}, name(career.name)), h("p", {}, wins, net)),
     h("dl", {}, Object.entries(figures).map(figure)),
     h(
       "div",
@@ -79,6 +87,15 @@ function record(career) {
 
 const quiet = (words, act) =>
   h("button", { class: "quiet", onclick: ifPaired(act) }, h("span", {}, words));
+
+// Each game has records of its own, which get a heading once there is more than the family's.
+function byGame(records) {
+  const games = [...new Set(records.map(({ game }) => game))];
+  return games.map((game) => [
+    String(games) !== "family" && h("h3", { class: "game-name" }, gameName(game)),
+    h("ol", {}, records.filter((career) => career.game === game).map(record)),
+  ]);
+}
 
 function merge(career) {
   const others = live.setup.known.filter(({ player }) => player !== career.player);
@@ -125,13 +142,13 @@ function night(about) {
   return details;
 }
 
-function game({ id, players, struck }) {
+function game({ id, players, struck, game: played }) {
   const winners = players.filter((player) => player.won).map((player) => player.name);
   const ranked = [...players].sort((a, b) => b.score - a.score);
   const scores = ranked.map((player, i) => [i ? ", " : "", name(player.name), ` ${player.score}`]);
   const words = [
     h("b", {}, `Game ${id}`, struck ? " is struck out " : [": ", names(winners, " and "), " won "]),
-    h("small", {}, scores),
+    h("small", {}, played !== "family" && `${gameName(played)}: `, scores),
   ];
   return h("li", {}, h("button", { onclick: () => replay(id).catch(showError) }, words));
 }
@@ -190,7 +207,7 @@ function gameDialog() {
 async function load(before) {
   const { nights, records } = await get(`history${before ? `?before=${before}` : ""}`);
   const none = "No game has been finished yet.";
-  fill($("#records"), records.length ? h("ol", {}, records.map(record)) : empty(none));
+  fill($("#records"), records.length ? byGame(records) : empty(none));
   if (!before) replace($("#nights"), nights.length ? "" : empty(none));
   $("#nights").append(...nights.map(night));
   earliest = nights.length && last(nights).night;
@@ -201,7 +218,7 @@ on("tonight tab setup", ({ tonight, tab, setup }) => {
   if (tonight) {
     fill($("#tonight"), tonightCard(tonight));
     fill($("#board-tonight"), tonightCard(tonight));
-    $("#board-tonight").hidden = !tonight.games;
+    $("#board-tonight").hidden = !(tonight.games && tonight.has_quarters);
     $("#board").classList.toggle("long-ledger", tonight.nets.length > 6);
   }
   if (tab !== "history" || !tonight || edition === `${tonight.edition} ${setup.keeps_tab}`) return;

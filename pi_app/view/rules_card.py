@@ -1,0 +1,106 @@
+"""The printed card of rules and buttons, as a page of HTML for any house rules.
+
+Every figure on it comes from the scoring code, so the card cannot disagree with the referee.
+"""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from string import Template
+
+from pi_app.rules.house import FAMILY, HouseRules
+from pi_app.rules.refusal import count
+from pi_app.rules.scoring import STRAIGHT, Faces, combination, triple_points, worth
+
+_MORE_OF_A_KIND = {
+    "none": "A fourth or fifth of a kind counts only as a single 1 or 5.",
+    "flat": "Five of a kind is {five}, and six is {six}.",
+    "double": "Each die after three of a kind doubles the triple.",
+    "add": "Each die after three of a kind adds the triple again.",
+}
+
+
+def rules_card(rules: HouseRules) -> str:
+    def points(*faces: int) -> int:
+        return worth(faces, rules.changed({"need_one_or_five": False}))
+
+    alike = {"five": points(*[2] * 5), "six": points(*[2] * 6)}
+    bare = f"2 2 2 alone is {'a bust' if rules.need_one_or_five else triple_points(2, rules)}"
+    rows = list(_rows(rules))
+    text_pt, dice_pt = (12, 23) if len(rows) <= 6 else (10.5, 18)  # It must fit one page.
+    template = files(__package__).joinpath("rules_card.html").read_text(encoding="utf-8")
+    return Template(template).substitute(
+        title="dicebox" if rules.game == FAMILY.game else f"dicebox: {rules.game.title()}",
+        ante=_ante(rules),
+        scores="\n      ".join(rows),
+        text_pt=text_pt,
+        dice_pt=dice_pt,
+        more_of_a_kind=_MORE_OF_A_KIND[rules.more_of_a_kind].format(**alike),
+        four_and_pair=" Four of a kind and a pair count as three pairs."
+        * bool(rules.four_and_pair and rules.three_pairs),
+        straight_pays=_straight_pays(rules),
+        open=rules.open,
+        hold=rules.hold,
+        three_busts=f" A third bust running costs <b>{rules.three_busts}</b>."
+        * bool(rules.three_busts),
+        rolls=_rolls(rules),
+        hot_dice="you must roll" if rules.must_roll_again else "hold, or risk the turn on",
+        reach="of at least" if rules.reach_target else "over",
+        target=rules.target,
+        tie="a tie is shared" if rules.tie == "split" else "a tie goes to whoever got there first",
+        bare_triple=f"{'No' if rules.need_one_or_five else 'Yes'}:</b> {bare}",
+        need_one_or_five="on" if rules.need_one_or_five else "off",
+        step=rules.step,
+        long_step=5 * rules.step,
+        two_long_steps=10 * rules.step,
+        example=points(1, 1, 5) + points(4, 4, 4),
+    )
+
+
+def _rows(rules: HouseRules) -> Iterator[str]:
+    """Yield a row for each combination that is switched on. Its dice are an example of it."""
+    rows: list[tuple[Faces, str, object]] = [
+        ((1,), "each 1", True),
+        ((5,), "each 5", True),
+        ((4, 4, 4), f"triple: face \N{MULTIPLICATION SIGN} {10 * rules.scale}", True),
+        ((1, 1, 1), "three 1s", True),
+        ((4, 4, 4, 4), "four of a kind", rules.more_of_a_kind != "none"),
+        ((2, 2, 3, 3, 6, 6), "three pairs", rules.three_pairs),
+        (
+            (2, 2, 2, 3, 3, 3),
+            "two triples",
+            combination((2, 2, 2, 3, 3, 3), rules) == "two triples",
+        ),
+        (STRAIGHT, "straight", rules.straight),
+        ((2, 2, 3, 3, 4, 6), "no score", rules.no_score),
+    ]
+    # The ruling on a bare triple has a box of its own.
+    lenient = rules.changed({"need_one_or_five": False})
+    for faces, name, shown in rows:
+        if shown:
+            dice = "".join(chr(ord("\N{DIE FACE-1}") + face - 1) for face in faces)
+            cells = f'<td class="dice">{dice}</td><td>{name}</td>'
+            yield f'<tr>{cells}<td class="points">{worth(faces, lenient)}</td></tr>'
+
+
+def _ante(rules: HouseRules) -> str:
+    put_in = f" Everyone puts {_quarters(rules.ante)} in the pot, and the winner takes it."
+    return put_in if rules.ante else ""
+
+
+def _straight_pays(rules: HouseRules) -> str:
+    if not (rules.straight and rules.straight_pays):
+        return ""
+    when = "on the very next roll" if rules.refund == "next_roll" else "later in the turn"
+    takes = f"A straight also takes <b>{_quarters(rules.straight_pays)} from everyone</b>."
+    return f"<p>{takes} Bust {when} and you give them back.</p>"
+
+
+def _rolls(rules: HouseRules) -> str:
+    if not rules.rolls:
+        return "Roll as often as you dare."
+    rolls = f'<b data-rule="rolls">{rules.rolls}</b> roll{"s" * (rules.rolls > 1)}'
+    return f"You have {rolls}. Too few points after the last, and you get nothing."
+
+
+def _quarters(number: int) -> str:
+    return "a quarter" if number == 1 else count(number, "quarter")

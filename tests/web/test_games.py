@@ -1,0 +1,41 @@
+"""A whole game of Zilch on the page, in Chromium on the real daemon."""
+
+from playwright.sync_api import expect
+
+from tests.web.browser import TELEVISION, needs_chromium, scores, tap, visit
+from tests.web.test_board import CLIPPED
+
+pytestmark = needs_chromium
+
+
+def test_zilch_is_chosen_by_name_called_and_recorded_without_quarters(table):
+    phone, television = table.open(), table.open(TELEVISION, paired=False)
+    visit(phone, "Set-up")
+    expect(phone.get_by_label("Target", exact=True)).to_be_hidden()
+    phone.get_by_label("Game", exact=True).select_option("Zilch")
+    phone.get_by_text("Single rules").click()
+    expect(phone.get_by_label("Target", exact=True)).to_have_value("10000")
+    expect(phone.get_by_label("To open")).to_have_attribute("step", "50")
+    tap(phone, "Start game")
+    expect(television.locator("#pot")).to_have_text("The target is 10000.")
+    for actions, sentences in (
+        ("roll 223346; keep 223346", "North has no score, which is worth 500 and hot dice."),
+        ("hold; next; next; next; next; next; next", "East is up, and another bust would cost 500"),
+        ("next", "East busts. That is three busts running, and costs 500 points."),
+        ("add 9950; hold; next; next", "South is up."),
+    ):
+        table.play(actions)
+        expect(television.locator("#news")).to_contain_text(sentences)
+    expect(phone.locator("#turn h2")).to_have_text("South")
+    table.play("add 2550; hold")
+    scores(television, 12500, 0, -500)
+    assert television.evaluate(CLIPPED) == []
+    visit(phone, "Turns")
+    expect(phone.locator("#turns")).to_contain_text("cost 500")
+    table.play("next; next")
+    expect(television.locator("#news")).to_contain_text("South wins with 12500.")
+    visit(phone, "History")
+    expect(phone.locator("#records h3").first).to_have_text("Zilch")
+    for page in phone, television:
+        shown = page.locator("body").inner_text().lower()
+        assert not any(word in shown for word in ("quarter", " pot", "$", "owe", "pay", "even"))
