@@ -194,6 +194,8 @@ def _bands(old: Memory | None, new: Memory) -> list[_Band]:
         options, different = [], 0
         for top in reversed(range(end)):
             different |= differences[top]
+            if end - top > 1 and not (differences[top] and differences[end - 1]):
+                continue  # A band gains nothing from an unchanged page at its edge.
             spans = _spans(different, len(new[0]), _COMMAND_BYTES // (end - top))
             data = (end - top) * sum(stop - start for start, stop in spans)
             cost = data + _COMMAND_BYTES * (len(spans) + bool(spans))

@@ -70,7 +70,9 @@ class Font(Struct, frozen=True, eq=False):
         return line.crop((0, top, line.width, bottom))
 
     def width(self, text: str) -> int:
-        return max(0, sum(_letter(self, letter).width + self.gap for letter in text) - self.gap)
+        return max(
+            0, sum(_letter(self, letter).width + self.gap for letter in visible(text)) - self.gap
+        )
 
     def has(self, letter: str) -> bool:
         return _source(self, letter)[1] != "?" or letter == "?"
@@ -122,6 +124,11 @@ def figure(number: int) -> str:
     return f"{number // 1_000_000}M" if abs(number) < 10_000_000_000 else "LOTS"
 
 
+def visible(text: str) -> str:
+    """Leave out the characters that only join or tag others, as in a flag."""
+    return text if text.isascii() else "".join(c for c in text if unicodedata.category(c) != "Cf")
+
+
 def first_that_fits(texts: Iterable[str], fonts: Sequence[Font], width: int) -> tuple[str, Font]:
     """Pick the first font with room for one of the texts, or else cut the last text short."""
     options = [(text, font) for text in texts for font in fonts]
@@ -142,7 +149,7 @@ def one_figure(text: str, fonts: Sequence[Font], width: int) -> Sprite:
 
 @lru_cache(maxsize=1024)
 def _text(font: Font, text: str) -> Sprite:
-    ordered = _RIGHT_TO_LEFT.sub(lambda run: run[0][::-1], text)
+    ordered = _RIGHT_TO_LEFT.sub(lambda run: run[0][::-1], visible(text))
     return row([_letter(font, letter) for letter in ordered] or [blank(0, font.height)], font.gap)
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from pi_app.screens.lettering import SMALL, Font
+from pi_app.screens.lettering import SMALL, Font, visible
 from pi_app.view.model import RALPH, Line
 
 
@@ -50,7 +50,7 @@ def _labels(seats: tuple[str, ...]) -> list[tuple[str, str]]:
     labels = [
         (name, f"#{seat}")
         for seat, name in enumerate(seats, 1)
-        if 2 * sum(not SMALL.has(letter) for letter in name) >= len(name)
+        if 2 * sum(not SMALL.has(letter) for letter in visible(name)) >= len(visible(name))
     ]
     if RALPH in seats and sum(name.casefold().startswith("ralph") for name in seats) == 1:
         labels.append((RALPH, "Ralph"))  # there is no other to tell him from

@@ -150,6 +150,9 @@ def scenes():
         "wrong points, and more": Seat(NEARLY).menu("Score sheet").tap("keep keep keep keep"),
         "a correction": Seat(PLAYED).menu("Score sheet").tap("next keep").choose("It was a bust"),
         "a larger correction": Seat(PLAYED).menu("Score sheet").tap("next next keep next keep"),
+        "many changes": Seat(f"{PLAYED}; join Red; add 80; hold; add 150; hold; add 95; hold")
+        .menu("Score sheet")
+        .tap("next " * 5 + "keep next keep"),
         "corrected": Seat(PLAYED).menu("Score sheet").tap("next next keep next keep keep"),
         "twelve players": Seat(TWELVE),
         "twelve, the rest": Seat(TWELVE).wait(3000),

@@ -86,6 +86,11 @@ def test_a_scrolling_text_never_rests_on_part_of_a_number():
     assert opening("Red: 123456 waits") == opening("Red: 654321 waits")
 
 
+def test_a_question_is_asked_before_its_first_answer():
+    view = Seat(None).view
+    assert film(view, (32, 8), 1)[0] == words(view.main.title, (32, 8)).draw(0, FrameTime(0))
+
+
 def test_short_text_never_scrolls_and_asks_for_no_redraw():
     time = FrameTime(5000)
     slide_show((), [words("bust", (32, 8))], 0, time)

@@ -54,7 +54,7 @@ def test_moving_the_cursor_and_changing_a_total_can_both_be_seen(size):
 def test_every_line_of_a_confirmation_comes_on_show(size, line, answers):
     def seen(lines):
         page = replace(CONFIRM, rows=CONFIRM.rows[:answers], note="\n".join(lines))
-        return looks(film(replace(VIEW, main=page), size, 18_000))
+        return looks(film(replace(VIEW, main=page), size, 22_000))
 
     lines = [f"Red: {n}0" for n in range(1, 6)]
     assert seen(lines) != seen([*lines[:line], "Red: 95", *lines[line + 1 :]])

@@ -89,6 +89,14 @@ def test_twins_keep_the_letters_that_differ_and_nobody_else_is_touched():
     ]
 
 
+def test_the_tags_of_a_flag_are_drawn_as_nothing():
+    flag = "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
+    names = Names((f"Red {flag}", flag))
+    assert SMALL.text(f"Red {flag}") == SMALL.text("Red ?")
+    assert names.short(f"Red {flag}", SMALL, 60).startswith("Red")
+    assert names.short(flag, SMALL, 60) == "#2"
+
+
 def test_a_name_that_the_fonts_lack_is_its_seat_in_any_sentence():
     assert Names(("P2", "北")).whole("北's turn has begun") == "#2's turn has begun"
 

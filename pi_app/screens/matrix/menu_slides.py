@@ -54,7 +54,8 @@ def _choosing(page: ListView | EntryView, names: Names, size: Size) -> list[Slid
     if isinstance(page, ListView) and page.note and not page.rows[1:]:
         # With only one answer there is nothing to step through, so the note has the display.
         notes = [words(names.whole(text), size) for text in page.note.splitlines()]
-        return [*notes, *legend_slides(page.legend[:2], size)]
+        yes, no = (words(f"{key}: {does}", size) for key, does in page.legend[:2])
+        return [words(page.title, size), notes[0], yes, *notes[1:], *[yes] * len(notes[1:2]), no]
     selection = _selection(page, names, line)
     if size[1] > LINE:
         return [stacked(_looped(_help(page, names, line)), _looped([selection]))]
@@ -62,6 +63,10 @@ def _choosing(page: ListView | EntryView, names: Names, size: Size) -> list[Slid
         number = FULL_ROW.tight(page.value)
         help_ = _looped(_help(page, names, (size[0] - number.width - 2, LINE)))
         return [endless(lambda s, t: apart(help_.draw(s, t), number, size[0]))]
+    if isinstance(page, ListView) and page.cursor == 0 and page.title.endswith("?"):
+        # A question that has just been opened is asked before its first answer is shown.
+        title, *help_slides = _help(page, names, line)
+        return [title, selection, selection, selection, *help_slides]
     # The help waits for long enough that it never cuts in while somebody is stepping through. A
     # note of several lines says what the answer will change, so that comes sooner.
     return [*[selection] * (1 if "\n" in page.note else 3), *_help(page, names, line)]
@@ -85,9 +90,12 @@ def _spelling(page: SpellingView, size: Size) -> list[Slide]:
     tips = "KEEP left, HOLD middle, NEXT right", "NEXT twice: OK", "long NEXT: back"
     help_ = [words(tip, line) for tip in tips]
     if height > LINE:
-        return [stacked(_looped([name, name, name, *help_]), choices)]
+        return [stacked(_looped([*[name] * (3 if page.text else 0), *help_]), choices)]
     if page.dialled:
         return [name]
+    if not page.text and len(page.choices[-1].lines) == 3:
+        # Before the first press, say early that the three cells are the three buttons.
+        return [Slide(SLIDE_MS, choices.draw), help_[0], choices, *help_[1:], choices]
     # After a whole letter the name is shown for a moment, so that a wrong one is noticed.
     glimpse = [Slide(600, name.draw)] if page.text and len(page.choices[-1].lines) == 3 else []
     return [*glimpse, choices, name, *help_]

@@ -88,7 +88,9 @@ def _caption(view: View, main: TurnView | ResultView, size: Size, time: FrameTim
         strips = list(_result_captions(main, Names(view.seats), width))
         return next(filter(leaves_room, strips), strips[-1])
     if not main.legend:
-        return blank(0, 0)
+        # The first prompt is the turn's goal, which can wait. Any other is worth a line now.
+        line = paragraph(map(str, main.lines[1:2]), SMALL, width)
+        return line if line.height and leaves_room(line) else blank(0, 0)
     legend = play_legend(main.legend, width)
     legend = framed(legend, (width, legend.height + 1), y=END)
     if not (leaves_room(legend) or (view.leader is None and height >= 48)):

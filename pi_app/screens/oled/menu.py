@@ -129,12 +129,15 @@ def _question(page: ListView, names: Names, notes: list[str], size: Size) -> lis
     room = height - title.height - answer.height - legend.height
     bold = needed <= height - legend.height and max(map(BODY.width, notes)) <= width
     font, deep = BODY if bold else SMALL, max(1, room // SMALL.height)
-    shown = (notes[start : start + deep] for start in range(0, len(notes), deep))
-    blocks = (column([font.text(line) for line in lines], int(bold), START) for lines in shown)
-    texts = (framed(block, (width, room), START) for block in blocks)
-    return [
-        column([title, text if room >= 10 else blank(0, room), answer, legend]) for text in texts
-    ]
+    starts = range(0, len(notes), deep)
+    frames = []
+    for number, start in enumerate(starts, 1):
+        lines = column([font.text(line) for line in notes[start : start + deep]], int(bold), START)
+        place = f"{number}/{len(starts)}" if starts[1:] else ""
+        title = _title(names.whole(page.title), place, size) if title.height else title
+        text = framed(lines, (width, room), START) if room >= 10 else blank(0, room)
+        frames.append(column([title, text, answer, legend]))
+    return frames
 
 
 def _options(page: ListView, names: Names, size: Size) -> Sprite:

@@ -51,7 +51,8 @@ def menu_legend(legend: Legend, width: int, two_lines: bool) -> Sprite:
         return column(lines, align=START)
     cap = min(48, (width - 4) // 3)
     if two_lines:
-        return row([column([_key(key, cap), _does(does, cap)]) for key, does in legend], 2)
+        cells = row([column([_key(key, cap), _does(does, cap)]) for key, does in legend], 2)
+        return framed(cells, (3 * cap + 4, cells.height), START)  # Each stands over its button.
     pairs = [row([_key(key, TINY.width(key) + 2), COMPACT.text(does)], 1) for key, does in legend]
     spare = width - sum(pair.width for pair in pairs)
     if spare >= 2 * (len(pairs) - 1):

@@ -6,8 +6,6 @@ Each part keeps its place for the whole turn, so that a press changes few bytes 
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from pi_app.screens.frame_time import FrameTime
 from pi_app.screens.icons import CROWN, SMALL_CROWN, dice_row, score_text
 from pi_app.screens.lettering import (
@@ -42,7 +40,7 @@ from pi_app.screens.sprites import (
     solid,
     text_row,
 )
-from pi_app.view.model import Line, TurnView, View
+from pi_app.view.model import Line, Standing, TurnView, View
 from pi_app.view.prompts import Prompt, PromptKind
 
 # The number and the dice each fill whole pages of the controller's memory, which are 8 rows high.
@@ -96,7 +94,8 @@ def tall_turn_screen(view: View, turn: TurnView, size: Size, time: FrameTime) ->
     names = Names(view.seats)
     parts = [_name(turn, names, (HEADING, MEDIUM, BODY), width)]
     parts += [BODY.text("needs")] if turn.needs else []
-    parts += [framed(_number(turn, _FIGURES, width), (width, _NUMBER_ROWS + 2))]
+    number = _number(turn.needs or turn.points, bool(turn.needs), _FIGURES, width)
+    parts += [framed(number, (width, _NUMBER_ROWS + 2))]
     parts += [dice_row(turn.dice, 9)] if turn.dice else []
     most = max(int(turn.begun), min(2, sum(prompt.urgent for prompt in turn.prompts)))
     for prompt in _prompts(view, turn, most, time):
@@ -124,37 +123,49 @@ def chase_screen(view: View, turn: TurnView, size: Size, time: FrameTime) -> Spr
 
 def leader_line(view: View, width: int, warn: bool = False) -> Sprite:
     """Draw the leader under a rule, with a warning or the chasers to come on the right."""
-    names, leader = Names(view.seats), view.leader
-    aside = warning_chip(view.warnings, width // 2) if warn and view.warnings else None
+    warnings = view.warnings if warn else ()
+    chasing = any(player.chase for player in view.standings)
+    later = tuple(player.name for player in view.still_to_play) if chasing else None
+    return _leader_line(view.leader, later, warnings, Names(view.seats), width)
+
+
+@lru_cache(maxsize=8)
+def _leader_line(
+    leader: Standing | None,
+    later: tuple[str, ...] | None,
+    warnings: tuple[str, ...],
+    names: Names,
+    width: int,
+) -> Sprite:
+    aside = warning_chip(warnings, width // 2) if warnings else None
     if leader is None:
         line = apart(blank(0, 0), aside, width) if aside else SMALL_DENSE.text("Nobody is open yet")
         return column([solid(width, 1), framed(line, (width, _LINE_ROWS - 1), y=END)])
     score = BODY_DENSE.text(score_text(leader))
     room = width - CROWN.width - score.width - 8
-    if aside is None and any(player.chase for player in view.standings):
+    if aside is None and later is not None:
         spare = room - min(BODY.width(names.whole(leader.name)), 36) - 6
         spare = max(spare, SMALL.width("11 to go"))
-        aside = SMALL_DENSE.text(first_that_fits(_to_come(view, names), (SMALL,), spare)[0])
+        aside = SMALL_DENSE.text(first_that_fits(_to_come(later, names), (SMALL,), spare)[0])
     name = names.short(leader.name, BODY_DENSE, room - (aside.width + 4 if aside else 0))
     left = row([CROWN, BODY_DENSE.text(name)], gap=3, align=START)
     line = apart(row([left, score], 5), aside, width, END) if aside else apart(left, score, width)
     return column([solid(width, 1), line], gap=1)
 
 
-def _to_come(view: View, names: Names) -> list[str]:
-    later = [names.whole(player.name) for player in view.still_to_play]
+def _to_come(later: tuple[str, ...], names: Names) -> list[str]:
     if not later:
         return ["last chaser", "last"]
-    return [f"{', '.join(later)} to go", f"{len(later)} to go"]
+    return [f"{', '.join(map(names.whole, later))} to go", f"{len(later)} to go"]
 
 
 def _headline(turn: TurnView, names: Names, size: Size, dice: Sprite | None = None) -> Sprite:
     """Draw the name beside the number. A need has its word and points their plus sign."""
     width, height = size
     fonts = _FIGURES[height < _NUMBER_ROWS :]
-    number = _number(turn, fonts, width - 48)
+    number = _number(turn.needs or turn.points, bool(turn.needs), fonts, width - 48)
     # The number has room for three digits from the start, so that nothing moves as it grows.
-    three = _number(replace(turn, points=100, needs=turn.needs and 100), fonts, width - 48)
+    three = _number(100, bool(turn.needs), fonts, width - 48)
     space = max(number.width, three.width), height
     room = width - 3 - space[0]
     if turn.needs:
@@ -173,10 +184,11 @@ def _name(turn: TurnView, names: Names, fonts: tuple[Font, ...], width: int) -> 
     return font.text(names.short(turn.name, font, width))
 
 
-def _number(turn: TurnView, fonts: tuple[Font, ...], width: int) -> Sprite:
-    if turn.needs:
-        return one_figure(figure(turn.needs), fonts, width)
-    digits = one_figure(figure(turn.points), fonts, width - 10)
+@lru_cache(maxsize=128)
+def _number(value: int, is_need: bool, fonts: tuple[Font, ...], width: int) -> Sprite:
+    if is_need:
+        return one_figure(figure(value), fonts, width)
+    digits = one_figure(figure(value), fonts, width - 10)
     arm = min(11, width - digits.width - 2, digits.height // 2 | 1)
     thick = 3 if arm >= 9 else 2 if arm % 2 == 0 else 1
     stub = solid(thick, (arm - thick) // 2)
@@ -193,6 +205,7 @@ def _asides(turn: TurnView) -> list[Sprite]:
     return [_progress(turn.points / turn.goal, width) for width in (67, 62, 40)]
 
 
+@lru_cache(maxsize=64)
 def _progress(fraction: float, width: int) -> Sprite:
     """Draw a bar that grows along a dotted track."""
     done = int(width * fraction)
