@@ -39,8 +39,8 @@ async def play_demo(box: SimulatedBox, say: Callable[[str], None]) -> None:
         if game.phase is Phase.FINAL and before.phase is Phase.PLAYING:
             verb = "reached" if game.rules.reach_target else "passed"
             say(f"Final round: {before.player.name} has {verb} {game.rules.target}.")
-        # The box ignores a quick NEXT after HOLD, so wait until it would not.
-        await box.clock.sleep(box.daemon.state.panel.timing.habit_ms + 1)
+        # The box ignores a quick NEXT after HOLD, and the standings come only after the news.
+        await box.clock.sleep(box.daemon.state.panel.timing.habit_ms + 2 * _PAUSE_MS)
     say(f"Won by {' and '.join(before.players[seat].name for seat in before.winners)}.")
     await box.clock.sleep(3 * _PAUSE_MS)
 
