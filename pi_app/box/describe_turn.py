@@ -23,7 +23,8 @@ def turn_view(box: BoxState) -> TurnView:
     begun = box.game.turn.begun or bool(box.entry.typed)
     points, needs = game.turn.points, game.needs
     prompts = _during(box, game, problem) if begun else [_goal(game)]
-    if game.at_stake and game.phase is Phase.PLAYING and not is_lost(game):
+    short = points < game.minimum and not is_lost(game)
+    if game.at_stake and game.phase is Phase.PLAYING and short:
         prompts.append(Prompt(PromptKind.BUST_COSTS, game.at_stake))
     # The urgent ones come first, and otherwise they keep their order.
     prompts = sorted([*prompts, *_hints(box, game)], key=lambda prompt: not prompt.urgent)
@@ -115,6 +116,8 @@ def _outlook(game: Game) -> list[Prompt]:
         return [Prompt(PromptKind.MUST_ROLL)]
     if hold_ends_it(game):
         return [Prompt(PromptKind.HOLD_ENDS_IT), Prompt(PromptKind.AHEAD, total - game.rival.score)]
+    if game.at_stake:
+        return [Prompt(PromptKind.HOLD_OR_RISK, game.at_stake)]
     return [Prompt(PromptKind.MAY_HOLD, total)]
 
 

@@ -37,12 +37,12 @@ class Measurement(NamedTuple):
 FITTED = {
     "family": Coefficients(2.56, 1.03, 0.27, 0.04, 1.08),
     "farkle": Coefficients(2.94, 1.13, 0.14, 0.01, 1.09),
-    "zilch": Coefficients(2.94, 1.13, 0.14, 0.01, 1.09),
+    "zilch": Coefficients(2.94, 1.13, 0.14, 0.01, 1.09),  # These are Farkle's.
 }
 MEASURED = {
     "family": Measurement((3, 4, 6), 0.01),
-    "farkle": Measurement((), 0.02),
-    "zilch": Measurement((), 0.02),
+    "farkle": Measurement((3,), 0.01),
+    "zilch": Measurement((2,), 0.01),
 }
 
 

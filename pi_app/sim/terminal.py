@@ -13,9 +13,11 @@ from random import Random
 
 from PIL import Image
 
+from pi_app.box.play import LONG_KEEP_STEPS
 from pi_app.box.state import BoxState
 from pi_app.buttons.button import Button
 from pi_app.rules.game import Game
+from pi_app.rules.house import FAMILY
 from pi_app.rules.referee import why_not_roll
 from pi_app.rules.scoring import DICE, Faces, keeps, spelt, throw, worth
 from pi_app.sim.simulator import SimulatedBox
@@ -32,7 +34,7 @@ _CLICKS = {"C": 1, "B": 1, "D": -1, "A": -1}  # Each arrow key's sequence ends i
 
 _BIG_KEYS = (
     "tap         k KEEP        h HOLD         n NEXT",
-    "long press  K add 25      H the menu     N undo",
+    "long press  K add {long:<3}     H the menu     N undo",
 )
 _SMALL_KEYS = "small keys  1-6 dice      u UNDO         a Ralph   arrows, Enter: the knob"
 
@@ -143,7 +145,9 @@ class Terminal:
         page = self._box.link and f"Or play in a browser: {self._box.link}"
         small = [_SMALL_KEYS] if self._box.pins.knob else []
         ours = f"simulator   r roll dice   t by tower     q quit    lamps: {lamps}"
-        return [self._what_next(), page, *_BIG_KEYS, *small, ours]
+        rules = self._box.game.rules if self._box.game else FAMILY
+        big = (keys.format(long=LONG_KEEP_STEPS * rules.step) for keys in _BIG_KEYS)
+        return [self._what_next(), page, *big, *small, ours]
 
 
 @contextmanager

@@ -11,6 +11,7 @@ class PromptKind(Enum):
     MAY_HOLD = auto()
     MUST_ROLL = auto()
     BUST_COSTS = auto()
+    HOLD_OR_RISK = auto()
     HOLD_ENDS_IT = auto()
     AHEAD = auto()
     TO_BEAT = auto()
@@ -87,6 +88,7 @@ _PLAIN = {
     PromptKind.MAY_HOLD: ("HOLD for $", "HOLD OK"),
     PromptKind.MUST_ROLL: ("Must roll again",),
     PromptKind.BAD_KEEP: ("$",),  # It shows on the way to every triple, so it must not alarm.
+    PromptKind.HOLD_OR_RISK: ("HOLD, or risk -$", "Bust: -$"),
     PromptKind.BUST_COSTS: ("A bust now costs $", "Bust: -$"),
     PromptKind.AHEAD: ("$ ahead",),
     PromptKind.TO_BEAT: ("to beat {}",),

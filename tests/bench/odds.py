@@ -167,7 +167,8 @@ def regression(scores, won):
     for _ in range(12):
         chances = 1 / (1 + np.exp(-inputs @ weights))
         curvature = (inputs.T * chances * (1 - chances)) @ inputs
-        weights += np.linalg.solve(curvature, inputs.T @ (won.ravel() - chances))
+        # With two players the two gaps are the same, so the equations are not independent.
+        weights += np.linalg.lstsq(curvature, inputs.T @ (won.ravel() - chances), rcond=None)[0]
     return chances.reshape(scores.shape)
 
 

@@ -44,6 +44,7 @@ def test_a_turn_by_tower_has_no_limit_of_rolls():
 def test_a_third_bust_is_warned_of_announced_and_on_the_score_sheet():
     seat = Seat(TWO_BUSTS_EACH)
     assert "A bust now costs 500" in seat.lines
+    assert Seat(f"{TWO_BUSTS_EACH}; add 300").lines == ["HOLD, or risk -500"]
     assert seat.tap("next").notice == "3RD BUST | North -500"
     assert seat.restart().scores["North"] == -500
     sheet = seat.menu("Score sheet").view.main

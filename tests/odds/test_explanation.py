@@ -21,6 +21,7 @@ def test_a_chaser_is_told_where_they_stand(then, words):
     ("scores", "rules", "words"),
     [
         ((0, 0, 0), "ante 2", "estimates were right on average to within 1 point."),
+        ((0, 0, 0), "game farkle", "estimates were right on average to within 1 point."),
         ((0, 0, 0), "hold 50", "have not been measured"),
         ((0,) * 9, "", "have not been measured"),
     ],

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from pi_app.odds.advise import advise
+from pi_app.odds.estimate import Position
 from pi_app.ralph.cache import SHIPPED, OddsCache
 from pi_app.rules import referee
 from pi_app.rules.house import GAMES, HouseRules
@@ -27,6 +28,13 @@ def test_the_league_states_the_chances_that_ralph_does(name, players):
         )
         advice = advise(replace(game, players=tuple(now), up=turn.up), table)
         assert advice.win == pytest.approx(turn.stated[:, 0], abs=1e-3)
+
+
+def test_the_luck_of_a_turn_of_zilch_averages_nothing():
+    league, scores = League(GAMES["zilch"], Random(1)), np.repeat([[100], [150], [90]], 250, axis=1)
+    position = Position(scores, np.ones_like(scores), np.full_like(scores, 2))
+    luck = np.hstack([league._turns(RALPH, position)[2][0] for _ in range(8)])
+    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
 
 
 @pytest.mark.parametrize("seat", [0, 1])

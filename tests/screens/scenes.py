@@ -202,6 +202,7 @@ def scenes():
         "self-test": Seat(FOUR).menu("Self-test"),
         "which game": Seat(FOUR).menu("House rules", "Game"),
         "Zilch, two busts": Seat(f"{ZILCH}; next"),
+        "Zilch, a bust would cost": Seat(f"{ZILCH}; next; keep 3 3 3", FULL),
         "Zilch, no score": Seat(f"{ZILCH}; next").throw("223346"),
         "Zilch, a third bust": Seat(f"{ZILCH}; next; add 1250").tap("next"),
         "Zilch, the chase": Seat(f"{ZILCH}; add 8000; hold; keep 1 1 1 1", FULL),

@@ -54,6 +54,19 @@ def test_the_same_game_by_dice_and_by_points(tmp_path):
     assert by_dice[0] == "over"
 
 
+@pytest.mark.parametrize("game", ["farkle", "zilch"])
+def test_the_demo_of_another_game_is_the_same_by_dice_and_by_points(tmp_path, game):
+    async def play(box):
+        await play_demo(box, print)
+        return outcome(box.game)
+
+    config = Config(rules=HouseRules().changed({"game": game, "target": 1500}))
+    by_dice = in_box(tmp_path / "dice", play, simulated(config))
+    by_points = in_box(tmp_path / "points", play, simulated(config, full_panel=False))
+    assert by_dice == by_points == outcome(load_saved(tmp_path / "dice").game)
+    assert by_dice[0] == "over"
+
+
 def test_a_game_by_the_knob_from_set_up_to_rematch(tmp_path):
     script = "tap knob; turn 23; turn -2; tap knob; turn 22; tap knob"
     game = in_box(tmp_path, lambda box: do(box, script), players=())

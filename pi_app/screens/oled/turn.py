@@ -230,7 +230,7 @@ def _prompt(prompt: Prompt, names: Names, width: int, asides: Sequence[Sprite] =
     words = _prompt_words(prompt, names, width)
     if prompt.is_tip:
         return framed(words, (width, words.height + 1), START, END)
-    if prompt.kind is PromptKind.MAY_HOLD:
+    if prompt.kind in (PromptKind.MAY_HOLD, PromptKind.HOLD_OR_RISK):
         words = text_row(words, (min(width, words.width + 4), _LINE_ROWS), lit=True)
     elif prompt.kind in (PromptKind.TO_OPEN, PromptKind.TO_HOLD) and len(str(prompt.value)) == 1:
         words = row([blank(BODY.width("0"), 1), words], gap=1)  # The words hold still.

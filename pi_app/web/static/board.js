@@ -53,7 +53,7 @@ function turn(board) {
   // The box's own view adds the dice that are chosen on it. It has none while a menu is open.
   const { points, dice } = board.turn || { points: state.turn.points };
   const needs = state.needs - points;
-  const outlook = say.outlook(board, points, dice && dice.unsure);
+  const outlook = say.joined([say.outlook(board, points, dice && dice.unsure), say.risk(board)]);
   const news = say.joined(say.lastTurn(board));
   const eyebrow = state.needs ? h("b", {}, "Final round") : `Game ${game.id}, turn ${game.turn}`;
   return [

@@ -106,6 +106,9 @@ export function outlook({ state, game }, points, unsure) {
   return s`Holding now makes ${total}${total >= game.ending_score && ", and starts the final round"}.`;
 }
 
+export const risk = ({ state, game }) =>
+  game.at_stake > 0 && !state.needs && !game.lost && s`Another bust would cost ${game.at_stake}.`;
+
 // Says what the latest keep made, if it was a straight or hot dice.
 export function feat({ state, game }) {
   const player = who(state.players[game.up]);
