@@ -284,5 +284,7 @@ def _pairing(page: PairingCode, size: Size) -> Sprite:
     words = [*address, code]
     if roomy:
         words = [TINY.text(how), *address, blank(0, 3), TINY.text(then), blank(0, 1), code]
+    if page.wifi and roomy:
+        words += [blank(0, 2), TINY.text("KEEP: next")]  # The pairing code follows.
     text = framed(column(words), room)
     return row([qr, text], gap=2) if width > height else column([qr, text])
