@@ -97,6 +97,7 @@ def setup_json(saved: SavedState, colours: PlayerColours) -> dict[str, Any]:
         "rules": saved.preferences.next_rules,
         "keeps_tab": saved.preferences.keeps_tab,
         "games": {name: commands.rules_of_game(saved, name) for name in GAMES},
+        "quarters": saved.preferences.next_rules.has_quarters,
         "known": [
             {"player": player, "name": name, "colour": colours.of(player)} for player, name in known
         ],

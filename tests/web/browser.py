@@ -45,7 +45,7 @@ class Table:
         self.api.pair(box.code)
 
     def start(self, players="North,East,South", **rules):
-        rules = {"target": 1000} | rules
+        rules = {"game": "family"} | rules
         started = self.api.change("next-game", players=players.split(","), rules=rules, now=True)
         assert started.reason is None
 

@@ -47,7 +47,7 @@ function frame(box, players, colour, moments, [bottom, top]) {
   const em = parseFloat(getComputedStyle(box).fontSize);
   const letters = width < 30 * em ? 7 : 12;
   const short = players.map((name) => shortened(name, letters));
-  const left = 3.6 * em;
+  const left = (1 + 0.65 * Math.max(4, String(top).length)) * em;
   const right = width - (1 + 0.68 * Math.max(...short.map((name) => name.length))) * em;
   const x = (turn) => left + ((right - left) * turn) / Math.max(1, moments - 1);
   const y = (value) => height - em - ((height - 2 * em) * (value - bottom)) / (top - bottom);

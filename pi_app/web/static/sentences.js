@@ -71,10 +71,12 @@ export function lastTurn({ state, game }) {
 export function whoIsUp({ state, game }) {
   if (!state.turn) return result({ state, game });
   const player = who(state.players[game.up]);
-  const risk = game.at_stake > 0 && `, and another bust would cost ${game.at_stake} points`;
-  if (!state.needs) return [s`${player} is up${risk}.`];
+  if (!state.needs) return [s`${player} is up.`, risk({ game })];
   return [s`${player} is up, and needs ${state.needs} to beat ${{ player: game.chased }}.`];
 }
+
+export const risk = ({ game }) =>
+  game.at_stake > 0 && s`A third bust ${game.lost ? "costs" : "would cost"} ${game.at_stake}.`;
 
 function result({ state, game }) {
   const winners = listed(state.winners.map((player) => ({ player })));

@@ -83,10 +83,11 @@ const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace(/_/g
 
 // Choosing a game drops the single rules that were edited for the one before.
 function editRule(id, value) {
-  if (id !== "game") return (editedRules[id] = value);
-  editedRules = value === live.setup.rules.game ? {} : { game: value };
+  if (id === "game") editedRules = value === live.setup.rules.game ? {} : { game: value };
+  else editedRules[id] = value;
+  if (id !== "game" && id !== "scale") return;
   drawRules();
-  $("#rule-game").focus();
+  $(`#rule-${id}`).focus();
 }
 
 // Points go in the steps of the game's scale.
@@ -189,6 +190,7 @@ export function payingChoice({ keeps_tab }) {
 }
 
 function follow({ setup }) {
+  $("#paying-card").hidden = !setup.quarters;
   fill($("#paying"), payingChoice(setup));
   $("#paying-card").hidden = !(setup.rules.ante || setup.rules.straight_pays);
   const seats = seatsEdited ? mergedSeats(setup) : setup.players;
@@ -216,6 +218,8 @@ $("#seats").addEventListener("keydown", ({ key, target }) => {
   else if (target.value.trim() && !$("#add-seat").disabled) addSeat();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
+// The browser can point at a wrong rule only if it is on show.
+form.addEventListener("invalid", () => ($("#rules details").open = true), true);
 $("#add-seat").addEventListener("click", addSeat);
 // The same people keep the same neighbours, whoever starts.
 $("#starter").addEventListener("change", ({ target: { value } }) =>

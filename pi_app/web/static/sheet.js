@@ -23,6 +23,7 @@ export function drawSheet(box, story, pick) {
       h("tfoot", {}, h("tr", {}, totals)),
     ),
   );
+  box.classList.toggle("wide", box.scrollWidth > box.clientWidth);
   if (atEnd) box.scrollTop = box.scrollHeight;
 }
 
