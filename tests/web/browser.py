@@ -16,25 +16,36 @@ TWELVE = "North,East,South,West,Red,Blue,Green,Magenta and Yellow,Cyan,Black,Whi
 _ACT = """(line) => import("/live.js").then((page) => page.act(line)).then(() => true)"""
 
 
-@contextmanager
-def screens_of(browser):
-    """Yield a maker of pages, and fail on any script error or any request that leaves the box."""
-    faults, contexts = [], []
+class Screens:
+    """Pages with cookies of their own. Tests reuse them, since a new one costs seconds of CPU."""
 
-    def screen(size):
-        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda asked: "//127.0.0.1:" in asked.url or faults.append(asked.url))
-        return page
+    def __init__(self, browser):
+        self._browser, self._idle, self._faults = browser, [], []
 
-    try:
+    @contextmanager
+    def lending(self):
+        """Yield a lender of pages. A script error, or a request that leaves the box, fails."""
+        lent = []
+
+        def screen(size):
+            lent.append(self._idle.pop() if self._idle else self._new_page())
+            lent[-1].set_viewport_size({"width": size[0], "height": size[1]})
+            return lent[-1]
+
         yield screen
-    finally:
-        for context in contexts:
-            context.close()
-    assert faults == []
+        for page in lent:
+            page.unroute_all()
+            page.context.clear_cookies()
+        self._idle += lent
+        faults, self._faults[:] = list(self._faults), []
+        assert faults == []
+
+    def _new_page(self):
+        page, fault = self._browser.new_page(), self._faults.append
+        page.on("pageerror", lambda error: fault(error))
+        page.on("console", lambda said: "Security Policy" in said.text and fault(said.text))
+        page.on("request", lambda asked: "//127.0.0.1:" in asked.url or fault(asked.url))
+        return page
 
 
 class Table:
@@ -55,12 +66,12 @@ class Table:
 
     def open(self, size=PHONE, paired=True, script=""):
         page = self.screen(size)
-        page.add_init_script(script)
         if paired:
             name, _, value = self.api.headers["Cookie"].partition("=")
             page.context.add_cookies([{"name": name, "value": value, "url": self.box.url}])
         page.goto(self.box.url)
         expect(page.locator("#standings li").first).to_be_visible()
+        page.evaluate(f"{script}; null")
         return page
 
     @property

@@ -5,7 +5,7 @@ import pytest
 from pi_app.config.settings import Config, WebSettings
 from pi_app.web.service import WebService
 from tests.history.scribe import Scribe
-from tests.web.browser import Table, screens_of
+from tests.web.browser import Screens, Table
 from tests.web.fakes import FakeDaemon, Phone
 from tests.web.simulator import chromium, simulator
 
@@ -52,19 +52,13 @@ def phone(page):
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before asyncio's tests run.
 def browser():
     with chromium() as launched:
-        yield launched
+        yield Screens(launched)
 
 
 @pytest.fixture
 def screen(browser):
-    with screens_of(browser) as maker:
-        yield maker
-
-
-@pytest.fixture(scope="module")
-def module_screen(browser):
-    with screens_of(browser) as maker:
-        yield maker
+    with browser.lending() as lender:
+        yield lender
 
 
 @pytest.fixture(scope="module")

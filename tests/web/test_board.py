@@ -79,16 +79,17 @@ def test_without_a_wake_lock_a_tap_plays_a_video_with_sound_while_the_board_show
     expect(video).to_have_js_property("paused", True)
 
 
-@pytest.mark.parametrize("size", [(960, 540), (1920, 1080)])
-def test_twelve_chasers_fit_a_television_each_with_their_need(table, size):
+def test_twelve_chasers_fit_a_television_each_with_their_need(table):
     table.start(TWELVE)
     table.play("add 120; hold; next; next; next; next; next; add 1010; hold")
     for paired in (False, True):
-        page = table.open(size, paired)
+        page = table.open(paired=paired)
         needs = page.locator("#standings .about b")
         expect(needs).to_have_text(["needs 895", *["needs 1015"] * 10])
-        assert page.evaluate(CLIPPED) == []
-        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        for width, height in ((960, 540), (1920, 1080)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(CLIPPED) == []
+            assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
 
 def test_no_button_moves_as_a_game_goes_on(table):

@@ -54,24 +54,13 @@ def paused_box(tmp_path_factory):
         box.stop()
 
 
-@pytest.fixture(scope="module")
-def two_pages(paused_box, module_screen):
-    table = Table(paused_box, module_screen)
+@pytest.fixture
+def night(paused_box, screen):
+    """A new game on the paused box, and two paired phones that show its board."""
+    table = Table(paused_box, screen)
+    paused_box.script("wait 5000")
     table.start()
     return table, table.open(), table.open()
-
-
-@pytest.fixture
-def night(two_pages):
-    """A new game on the paused box, and two paired phones that show its board."""
-    table, *pages = two_pages
-    table.box.script("wait 5000")
-    table.start()
-    for page in pages:
-        page.reload()
-        visit(page, "Board")
-        is_up(page, "North")
-    return two_pages
 
 
 def is_up(page, player):
@@ -155,7 +144,6 @@ def test_a_hold_while_reconnecting_is_banked_once_and_shown(night):
     first.unroute("**/api/actions")
     tap(first, "Hold")
     told(first, "East banks 200")
-    first.unroute("**/api/events")
     is_up(second, "South")
     assert (table.totals, turns(table)) == ({"North": 100, "East": 200, "South": 0}, 2)
 
