@@ -1,12 +1,10 @@
 """The board, the voice and the set-up form, in Chromium on the real daemon."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from pi_app.rules.names import RALPH
-from tests.web.browser import PHONE, TWELVE, enter, needs_chromium, scores, tap, visit
+from tests.web.browser import PHONE, TWELVE, enter, needs_chromium, tap, visit
 
 pytestmark = needs_chromium
 
@@ -210,27 +208,3 @@ def test_quarters_are_either_paid_or_owed(table):
     expect(tonight).to_contain_text(" pays ")
     expect(page.locator("#turn")).to_contain_text("and gets the pot of $0.75 on the tab.")
     table.api.change("paying", keeps_tab=False)
-
-
-def test_zilch_is_chosen_by_name_goes_below_zero_and_says_nothing_of_quarters(table):
-    page = table.open()
-    visit(page, "Set-up")
-    expect(page.get_by_label("Target", exact=True)).to_be_hidden()
-    page.get_by_label("Game", exact=True).select_option("zilch")
-    tap(page, "Start game")
-    expect(page.locator("#pot")).to_have_text("The target is 10000.")
-    expect(page.locator("[data-long=keep]")).to_contain_text("+250")
-    table.play("next; add 9950; hold; next; next; next; next")
-    expect(page.locator("#turn")).to_contain_text("A third bust would cost 500.")
-    table.play("next; add 300")
-    expect(page.locator("#turn")).to_contain_text("makes 10250, and starts the final round.")
-    table.play("hold")
-    scores(page, 10250, 0, -500)
-    expect(page.locator("#standings .about b")).to_have_text(["needs 10300", "needs 10800"])
-    assert not re.search(r"\$|\bpot\b|quarter", page.locator("#standings-card").inner_text())
-    visit(page, "Turns")
-    page.get_by_role("button", name="Turn 7, North, bust, cost 500").click()
-    assert not re.search("straight", page.locator("#question").inner_text())
-    tap(page, "Cancel")
-    visit(page, "Set-up")
-    expect(page.locator("#paying-card")).to_be_hidden()

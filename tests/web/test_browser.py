@@ -98,7 +98,7 @@ def look_back(phone):
     with phone.expect_download() as download:
         phone.get_by_role("link", name="Games, CSV").click()
     assert f'"{TRICKY}",215,1' in download.value.path().read_text()
-    phone.locator("summary").click()
+    phone.locator("#nights summary").click()
     phone.get_by_role("button", name="Game 1").click()
     expect(phone.locator("#game button.cell")).to_have_count(4)
     phone.keyboard.press("Escape")

@@ -16,7 +16,7 @@ from pi_app.config.settings import Config, WebSettings
 from pi_app.sim.parts import SimulatedClock
 from pi_app.sim.simulator import open_box, simulated
 from tests.sim.test_whole_games import do
-from tests.web.fakes import Phone
+from tests.web.fakes import Phone, eventually
 from tests.web.simulator import simulator
 
 
@@ -37,6 +37,15 @@ def test_two_phones_cannot_log_one_turn_twice(box):
     assert phones[0].get("/api/state").json["up"] == "East"
     refused = phones[0].change("actions", action="hold")
     assert (refused.status, refused.reason) == (422, "65 more to open")
+
+
+def test_one_clients_quick_taps_of_next_all_count(tmp_path):
+    with simulator(tmp_path, "--players", "North,East,Red,Blue") as running:
+        phone = Phone(running.url)
+        phone.pair(running.code)
+        for _ in range(3):
+            assert phone.change("buttons", button="next").status == 200
+        assert eventually(lambda: phone.get("/api/state").json["up"] == "Blue")
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="only Linux lists its sockets there")

@@ -18,9 +18,10 @@ def test_zilch_is_chosen_by_name_called_and_recorded_without_quarters(table):
     expect(phone.get_by_label("To open")).to_have_attribute("step", "50")
     tap(phone, "Start game")
     expect(television.locator("#pot")).to_have_text("The target is 10000.")
+    expect(phone.locator("[data-long=keep]")).to_contain_text("+250")
     for actions, sentences in (
         ("roll 223346; keep 223346", "North has no score, which is worth 500 and hot dice."),
-        ("hold; next; next; next; next; next; next", "East is up, and another bust would cost 500"),
+        ("hold; next; next; next; next; next; next", "East is up. A third bust would cost 500."),
         ("next", "East busts. That is three busts running, and costs 500 points."),
         ("add 9950; hold; next; next", "South is up."),
     ):
@@ -30,11 +31,14 @@ def test_zilch_is_chosen_by_name_called_and_recorded_without_quarters(table):
     expect(phone.locator("#turn h2")).to_have_text("South")
     table.play("add 2550; hold")
     scores(television, 12500, 0, -500)
+    expect(television.locator("#standings .about b")).to_have_text(["needs 12550", "needs 13050"])
     assert television.evaluate(CLIPPED) == []
     visit(phone, "Turns")
     expect(phone.locator("#turns")).to_contain_text("cost 500")
     table.play("next; next")
     expect(television.locator("#news")).to_contain_text("South wins with 12500.")
+    visit(phone, "Set-up")
+    expect(phone.locator("#paying-card")).to_be_hidden()
     visit(phone, "History")
     expect(phone.locator("#records h3").first).to_have_text("Zilch")
     for page in phone, television:

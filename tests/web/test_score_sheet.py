@@ -84,7 +84,7 @@ def test_an_earlier_game_is_corrected_and_struck_and_two_names_are_merged(table)
     game = table.api.get("/api/board").json["game"]["id"] - 2
     page = table.open()
     visit(page, "History")
-    page.locator("summary").click()
+    page.locator("#nights summary").click()
     page.get_by_role("button", name=f"Game {game}: Red won").click()
     fix = ["Turn 2,", "The points were wrong"]
     correct(page, table, fix, {"Points": 1100}, "Blue wins.")

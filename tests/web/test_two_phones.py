@@ -12,7 +12,6 @@ from pi_app.sim.parts import SimulatedClock
 from pi_app.sim.simulator import open_box, simulated
 from tests.sim.test_whole_games import do
 from tests.web.browser import Table, enter, needs_chromium, tap, visit
-from tests.web.fakes import eventually
 
 pytestmark = needs_chromium
 
@@ -183,6 +182,7 @@ def test_a_double_tap_busts_one(table, tab, button):
     sent = []
     first.on("request", lambda request: request.method == "POST" and sent.append(request))
     visit(first, tab)
+    first.wait_for_timeout(1000)  # The last test's phone may have had the box's buttons until now.
     first.evaluate("const now = performance.now(); performance.now = () => now; null")
     first.evaluate(TAP_AGAIN_AT_ONCE, button)
     is_up(second, "East")
@@ -194,6 +194,7 @@ def test_enter_kept_down_on_next_is_one_long_press(table):
     table.play("add 70; hold; add 80; hold")
     first, second = table.open(), table.open()
     visit(first, "Box")
+    first.wait_for_timeout(1000)  # The last test's phone may have had the box's buttons until now.
     first.locator("[data-button=next]").focus()
     for _ in range(16):  # All but the first are the keyboard's repeats.
         first.keyboard.down("Enter")
@@ -201,9 +202,3 @@ def test_enter_kept_down_on_next_is_one_long_press(table):
     first.keyboard.up("Enter")
     first.wait_for_timeout(500)
     assert (table.totals, turns(table)) == ({"North": 70, "East": 0, "South": 0}, 1)
-
-
-def test_one_clients_quick_taps_of_next_all_count(table):
-    for _ in range(3):
-        assert table.api.change("buttons", button="next").status == 200
-    assert eventually(lambda: turns(table) == 3)

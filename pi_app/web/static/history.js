@@ -46,16 +46,19 @@ function ledger({ nets, payments, has_quarters }) {
   );
 }
 
-const forQuarters = () => live.setup.rules.ante > 0 || live.setup.rules.straight_pays > 0;
 const gameName = (game) => game[0].toUpperCase() + game.slice(1);
 
 const tonightCard = (tonight) => [
   h("div", { class: "heading" }, h("h2", {}, "Tonight"), h("p", {}, count(tonight.games, "game"))),
   tonight.games
     ? ledger(tonight)
-    : empty(forQuarters() ? "Nobody owes anything until a game is finished." : "No game has ended yet."),
+    : empty(
+        live.setup.quarters
+          ? "Nobody owes anything until a game is finished."
+          : "No game has ended yet.",
+      ),
   live.setup.keeps_tab === null &&
-    (forQuarters() || tonight.payments.length > 0) &&
+    (live.setup.quarters || tonight.payments.length > 0) &&
     h("div", { class: "paying if-paired" }, "How do you pay?", payingChoice(live.setup)),
 ];
 
