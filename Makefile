@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: help run test test-system lint bench bench-odds bench-reader pictures
+.PHONY: help run test test-system lint bench bench-odds bench-reader bench-watcher pictures
 
 help:  ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -30,6 +30,9 @@ bench-odds: $(VENV)/.has-test  ## measure Ralph
 
 bench-reader: $(VENV)/.has-test  ## measure the tower's reader
 	$(BIN)/python -m tests.bench.reader $(ARGS)
+
+bench-watcher: $(VENV)/.has-test  ## measure how the tower catches throws
+	$(BIN)/python -m tests.bench.watcher $(ARGS)
 
 pictures: $(VENV)/.has-test  ## record the screens, the animation and the page again
 	$(BIN)/python -m tests.screens.gallery

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from statistics import median
 
@@ -11,19 +11,21 @@ import click
 import cv2
 import numpy as np
 
+from pi_app.tower.messages import Reason
+
 from . import calibration, photos
 from .calibration import Rectangle
-from .change import discs, thumbnail, thumbnail_zoom
 from .errors import TowerError
 from .nets import Picture
 from .reader import Reader
-from .reading import Reading, in_words
+from .reading import WHY, Reading, in_words
 from .sources import frames, is_camera
+from .thumbnail import Mask, Thumbnail, blobs, discs, share, zoom_for
 from .watcher import Watcher
 
-_RIM = 3.0  # the change of colour from one pixel to the next, in Lab, at which the floor ends
+_RIMS = (3, 6)  # changes of colour from one pixel to the next, in Lab, at which a floor may end
 _MARGIN = 0.8  # dice; the top of one that leans on the wall shows beyond the floor
-_LEAST_TRAY = 25  # dice; a smaller patch is part of a pattern
+_LEAST_TRAY = 9  # dice; a smaller patch is part of a pattern
 _SMALL_DIE = 28  # pixels
 _DARK, _BURNT = 70, 0.5  # the brightest channel of a die; the share of it that is pure white
 
@@ -66,7 +68,12 @@ def _collect(sources: tuple[str, ...], throws: int) -> list[Sample]:
         samples.append(sample)
         click.echo(f"Throw {len(samples)}: {in_words(sample.reading.faces, sample.reading.sure)}")
     if not any(sample.reading.dice for sample in samples):
-        raise TowerError("no dice were seen. Check the light and the focus. Nothing was saved.")
+        raise TowerError(
+            "no dice were seen to roll in and lie still, so nothing was saved. "
+            "To see what the camera sees, try: dicebox-tower run --save-doubts FOLDER"
+            if not stills
+            else "no dice were seen. Check the light and the focus. Nothing was saved."
+        )
     if len({sample.picture.shape for sample in samples}) > 1:
         raise TowerError("the photographs differ in size. Take them all with the tower's camera.")
     return samples
@@ -74,23 +81,32 @@ def _collect(sources: tuple[str, ...], throws: int) -> list[Sample]:
 
 def _photographed(files: tuple[str, ...]) -> Iterator[Sample]:
     reader = Reader()
-    for file in files:
-        picture = photos.load(Path(file))
-        die_px = reader.measure(picture)
-        yield Sample(picture, reader.read(picture, die_px) if die_px else Reading())
+    return (_measured(reader, photos.load(Path(file))) for file in files)
+
+
+def _measured(reader: Reader, picture: Picture) -> Sample:
+    die_px = reader.measure(picture)
+    return Sample(picture, reader.read(picture, die_px) if die_px else Reading())
 
 
 def _watched(source: str) -> Iterator[Sample]:
-    with closing(frames(source)) as film:
-        at, first = next(film)
-        watcher = Watcher(Reader(), first, at, None)
-        if watcher.reading.dice:
-            yield Sample(watcher.picture, watcher.reading)
+    """Dice that lie there at the start are a sample too, if they read well."""
+    with closing(frames(source)) as stream:
+        reader, (at, first) = Reader(), next(stream)
+        if (lying := _measured(reader, first)).reading.sure:
+            yield lying
+        watcher = Watcher(reader, first, at, None, _explain_miss)
         if is_camera(source):
             click.echo("Throw your dice, and check each reading against them. Ctrl-C gives up.")
-        for at, picture in film:
+        for at, picture in stream:
             if (report := watcher.see(picture, at)) and not report.reread:
                 yield Sample(watcher.picture, watcher.reading)
+        if any(not report.reread for report in watcher.finish()):
+            yield Sample(watcher.picture, watcher.reading)
+
+
+def _explain_miss(reason: Reason) -> None:
+    click.echo(f"Not counted: {WHY[reason]}.")
 
 
 def die_size(samples: list[Sample]) -> float:
@@ -98,28 +114,44 @@ def die_size(samples: list[Sample]) -> float:
 
 
 def find_tray(samples: list[Sample]) -> Rectangle:
-    """The even floor that the dice lie on, out to its rim; failing that, the whole picture."""
+    """Return the box round the floor that the dice lie on, or failing that the whole picture.
+
+    A floor may be plain, embossed or shaded like a bowl, so several amounts of smoothing are
+    tried. The largest floor wins, since a box that is too small would cut dice off.
+    """
     last, die = samples[-1], die_size(samples)
     height, width = last.picture.shape[:2]
-    zoom, dice = thumbnail_zoom(last.picture), [d for s in samples for d in s.reading.dice]
-    small = thumbnail(last.picture).astype(np.uint8)
-    holes = discs(small.shape, [*last.reading.dice], zoom, 0.9)
-    lab = cv2.cvtColor(cv2.medianBlur(small, 5), cv2.COLOR_BGR2Lab)
+    small, zoom = Thumbnail.of(last.picture), zoom_for(last.picture)
+    holes = discs(small, last.reading.dice, zoom, 0.9)
+    around = discs(small, last.reading.dice, zoom, 1.3) & ~holes
+    dice, boxes = [d for sample in samples for d in sample.reading.dice], []
+    for smoothing, rim in product((5, int(0.4 * die * zoom) | 1, int(die * zoom) | 1), _RIMS):
+        outline = _floor_outline(cv2.medianBlur(small.pixels, smoothing), rim, around)
+        if outline is None or cv2.contourArea(outline) < _LEAST_TRAY * (die * zoom) ** 2:
+            continue
+        x, y, across, down = np.divide(cv2.boundingRect(outline), zoom)
+        box = np.add((x, y, x + across, y + down), _MARGIN * die * np.array((-1, -1, 1, 1)))
+        if all(
+            box[0] < d.x - die / 2 < box[2] - die and box[1] < d.y - die / 2 < box[3] - die
+            for d in dice
+        ):
+            left, top, right, bottom = map(int, box.clip(0, (width, height) * 2))
+            boxes.append((left, top, right, bottom))
+    whole = 0, 0, width, height
+    trays = (box for box in boxes if box != whole)
+    return max(trays, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]), default=whole)
+
+
+def _floor_outline(pixels: Picture, rim: float, around: Mask) -> Picture | None:
+    """Return the hull of the even patch that most of `around` is on, if it has a tray's shape."""
+    lab = cv2.cvtColor(pixels, cv2.COLOR_BGR2Lab)
     slope = cv2.morphologyEx(lab, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2) / 2
-    _, patches = cv2.connectedComponents((slope < _RIM).astype(np.uint8), connectivity=4)
-    around = patches[discs(small.shape, [*last.reading.dice], zoom, 1.3) & ~holes]
-    floor = patches == np.bincount(around[around > 0], minlength=2).argmax()
-    rows, columns = np.nonzero(floor & (patches > 0))
-    if len(rows) < _LEAST_TRAY * (die * zoom) ** 2:
-        return 0, 0, width, height
-    margin = _MARGIN * die
-    left, right = columns.min() / zoom - margin, (columns.max() + 1) / zoom + margin
-    top, bottom = rows.min() / zoom - margin, (rows.max() + 1) / zoom + margin
-    if not all(
-        left < d.x - die / 2 < right - die and top < d.y - die / 2 < bottom - die for d in dice
-    ):
-        return 0, 0, width, height
-    return int(max(left, 0)), int(max(top, 0)), int(min(right, width)), int(min(bottom, height))
+    floor = max(blobs(slope < rim, 20), key=lambda patch: share(patch, around), default=None)
+    if floor is None or share(floor, around) < 0.3:
+        return None
+    contours = cv2.findContours(floor.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    hull = cv2.convexHull(contours[0])
+    return hull if cv2.contourArea(contours[0]) > 0.7 * cv2.contourArea(hull) else None
 
 
 def reads_well(samples: list[Sample]) -> bool:

@@ -13,13 +13,16 @@ from urllib.parse import unquote, urlparse
 
 import click
 
+from pi_app.tower.messages import Reason
+
 from . import calibration
 from .connection import BoxConnection, Pty, SerialPort
-from .errors import TowerError
-from .reading import Reading, Spot, in_words
+from .errors import TowerError, memory_checked
+from .reading import WHY, Reading, Spot, in_words
 from .tray import Report
 
 log = logging.getLogger(__name__)
+
 
 die_px_option = click.option(
     "--die-px",
@@ -35,7 +38,13 @@ calibration_option = click.option(
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        with memory_checked("this"):
+            return super().invoke(context)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dicebox")
 def main() -> None:
     """Reads thrown dice with a camera, for dicebox. Try: dicebox-tower read PHOTO"""
@@ -47,6 +56,12 @@ def main() -> None:
 @click.option("--port", type=Path, metavar="PATH", help="The serial port that leads to the box.")
 @click.option("--pty", type=Path, metavar="PATH", help="Make a port here, for a box on this Pi.")
 @click.option("--fast", is_flag=True, help="Play a video as fast as it can be read.")
+@click.option(
+    "--save-doubts",
+    type=Path,
+    metavar="FOLDER",
+    help="Save a marked picture and a clip of each doubtful throw, in 50 MB at most.",
+)
 @die_px_option
 @calibration_option
 def run(
@@ -54,6 +69,7 @@ def run(
     port: Path | None,
     pty: Path | None,
     fast: bool,
+    save_doubts: Path | None,
     die_px: float | None,
     calibration_file: Path | None,
 ) -> None:
@@ -66,6 +82,7 @@ def run(
         raise click.UsageError("give --port or --pty, not both")
     _need_opencv()
     from .reader import Reader
+    from .recorder import Recorder
     from .runner import Runner
     from .sources import is_camera
 
@@ -77,7 +94,8 @@ def run(
         stack.callback(signal.signal, signal.SIGTERM, before)
         wire = SerialPort(port) if port else Pty(pty) if pty else None
         box = stack.enter_context(closing(BoxConnection(wire))) if wire else None
-        runner = Runner(reader, found, die_px, box, _show)
+        recorder = stack.enter_context(closing(Recorder(save_doubts))) if save_doubts else None
+        runner = Runner(reader, found, die_px, box, _show, recorder)
         if is_camera(source):
             runner.watch(source)
         else:
@@ -125,7 +143,8 @@ def read(
     reader, failed = Reader(), False
     for photo, copy in zip(photos, _marked_files(photos, marked), strict=True):
         try:
-            reading = read_photo(reader, photo, die_px, copy)
+            with memory_checked(str(photo)):
+                reading = read_photo(reader, photo, die_px, copy)
         except TowerError as error:  # one bad file does not cost the rest their reading
             error.show()
             failed = True
@@ -181,9 +200,16 @@ def _usual_calibration() -> calibration.Calibration | None:
         return None
 
 
-def _show(report: Report) -> None:
-    said = in_words(report.faces, report.sure) if report.faces else "unreadable"
-    click.echo(f"{'reread' if report.reread else 'throw'}: {said}")
+def _show(report: Report | Reason) -> None:
+    """Print a throw. Reasons go to standard error, unless that is systemd's journal on the card."""
+    reason, verdict = report if isinstance(report, Reason) else report.reason, "not counted"
+    if isinstance(report, Report):
+        said, verdict = in_words(report.faces, report.sure), "unsure"
+        click.echo(
+            f"{'reread' if report.reread else 'throw'}: {said if report.faces else 'unreadable'}"
+        )
+    if reason and (sys.stderr.isatty() or "JOURNAL_STREAM" not in os.environ):
+        click.echo(f"  {verdict}: {WHY[reason]}", err=True)
 
 
 def _need_opencv() -> None:

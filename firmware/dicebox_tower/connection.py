@@ -13,6 +13,7 @@ from typing import Protocol
 
 import serial
 
+from pi_app.tower.messages import Reason
 from pi_app.tower.sender import Sender
 
 from .errors import TowerError
@@ -115,10 +116,14 @@ class BoxConnection:
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
-    def send(self, report: Report) -> None:
+    def send(self, report: Report | Reason) -> None:
+        """Send a throw or a reread, or the reason why something was not counted as one."""
         with self._changed:
-            tell = self._sender.reread if report.reread else self._sender.throw
-            tell(report.faces, report.sure, _now())
+            if isinstance(report, Reason):
+                self._sender.miss(report)
+            else:
+                tell = self._sender.reread if report.reread else self._sender.throw
+                tell(report.faces, report.sure, _now(), report.reason)
 
     def set_seeing(self, seeing: bool) -> None:
         self._sender.seeing = seeing

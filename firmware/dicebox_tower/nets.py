@@ -5,6 +5,7 @@ counter looks closely at one such candidate, and says which face is up. Training
 module too, so that it prepares its pictures in the same way.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import TowerError
+from .errors import TowerError, memory_checked
 from .reading import Spot
 
 Picture = cv2.typing.MatLike  # BGR, 8 bits
@@ -28,7 +29,6 @@ CROP_DIE = 38  # and across a loose box round the die in it
 NOTHING, FOREIGN = 0, 7  # the counter's answers besides 1 to 6; a foreign die has no pips
 
 _FAINTEST = 0.15  # the lowest score that makes a candidate
-_MOST = 80  # candidates, so that a spotted tablecloth cannot take all day
 
 
 class Net:
@@ -37,7 +37,8 @@ class Net:
     def __init__(self, name: str, folder: Path | None = None) -> None:
         file = (folder or MODEL) / f"{name}.onnx"
         try:
-            self._net = cv2.dnn.readNetFromONNX(np.fromfile(file, np.uint8))
+            with memory_checked("the reader"):
+                self._net = cv2.dnn.readNetFromONNX(np.fromfile(file, np.uint8))
         except (OSError, cv2.error) as error:
             raise TowerError(f"{file} is missing or damaged: install dicebox again") from error
 
@@ -79,25 +80,23 @@ class Finder:
     def __init__(self, folder: Path | None = None) -> None:
         self._net = Net("finder", folder)
 
-    def find(self, picture: Picture, die_px: float, faintest: float = _FAINTEST) -> list[Candidate]:
-        """Return the places where a die of about this size may lie, the likeliest first."""
+    def find(
+        self, picture: Picture, die_px: float, faintest: float = _FAINTEST
+    ) -> Iterator[Candidate]:
+        """Yield the places where a die of about this size may lie, the likeliest first."""
         small = scaled(picture, FINDER_DIE / die_px)
         zoom_y, zoom_x = np.divide(small.shape[:2], picture.shape[:2])
         odds, across, down, log_size = self._net([levelled(small)])[0]
         heat = 1 / (1 + np.exp(-odds.clip(-30, 30)))
-        found = []
         for row, column in _peaks(heat, faintest):
             near = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
             size = np.exp(np.average(log_size[near], weights=heat[near] ** 2).clip(-1, 1))
             x = (column + across[row, column] + 0.5) * CELL / zoom_x - 0.5
             y = (row + down[row, column] + 0.5) * CELL / zoom_y - 0.5
-            found.append(
-                Candidate(float(x), float(y), float(size * die_px), float(heat[row, column]))
-            )
-        return found
+            yield (Candidate(float(x), float(y), float(size * die_px), float(heat[row, column])))
 
 
 def _peaks(heat: Floats, faintest: float) -> list[tuple[int, int]]:
     highest = cv2.dilate(heat, np.ones((3, 3), np.uint8))
     peaks = [(row, column) for row, column in np.argwhere((heat == highest) & (heat > faintest))]
-    return sorted(peaks, key=lambda peak: -heat[peak])[:_MOST]
+    return sorted(peaks, key=lambda peak: -heat[peak])

@@ -1,6 +1,7 @@
 """Loads and reads photographs, and saves them with the reading drawn on."""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -9,10 +10,11 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from .errors import TowerError
 from .nets import Picture
-from .reader import Reader
-from .reading import Reading, Spot
+from .reader import Reader, check_scale, in_scale
+from .reading import Reading, S, Spot
 
 MOST_PIXELS = 64_000_000
+_KEPT_PIXELS = 9_000_000
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 _RING = 0.6  # dice
@@ -21,27 +23,46 @@ _GREEN, _AMBER, _RED, _BLUE = (60, 200, 0), (0, 170, 255), (40, 40, 230), (240, 
 
 def read_photo(reader: Reader, photo: Path, die_px: float | None, copy: Path | None) -> Reading:
     """Read the dice in a file, and save the marked picture as `copy` if that is given."""
-    picture = load(photo)
-    die_px = die_px or reader.measure(picture)
+    picture, shrunk = _load(photo)
     try:
+        if die_px:
+            check_scale(picture, die_px, shrunk)
+        die_px = in_scale(picture, die_px / shrunk) if die_px else reader.measure(picture)
         reading = reader.read(picture, die_px) if die_px else Reading()
     except TowerError as error:
         raise TowerError(f"{photo}: {error.message}") from None
     if copy:
         save(marked(picture, reading), copy)
-    return reading
+
+    def enlarged(spot: S) -> S:
+        return replace(spot, x=spot.x * shrunk, y=spot.y * shrunk, size=spot.size * shrunk)
+
+    return reading.moved(enlarged)
 
 
 def load(file: Path) -> Picture:
+    return _load(file)[0]
+
+
+def _load(file: Path) -> tuple[Picture, int]:
+    """Return a photograph, and by how many times it was shrunk to spare memory.
+
+    No detail is lost that the reader would use, since it reads at most 50 dice across.
+    """
     too_large = TowerError(f"{file} has more than {MOST_PIXELS // 10**6} million pixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as photo:
-            if photo.width * photo.height > MOST_PIXELS:
+            width, height = photo.size
+            if width * height > MOST_PIXELS:
                 raise too_large
-            upright = ImageOps.exif_transpose(photo) or photo
+            shrunk = next(n for n in (1, 2, 4) if width * height <= _KEPT_PIXELS * n * n)
+            size = max(width // shrunk, 1), max(height // shrunk, 1)
+            photo.draft(None, size)  # a JPEG is then never decoded at its full size
+            small = photo if photo.size == size else _reduced(photo, size)
+            upright = ImageOps.exif_transpose(small) or small
             if upright.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip
                 upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR), shrunk
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
@@ -49,6 +70,12 @@ def load(file: Path) -> Picture:
     except (OSError, SyntaxError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise TowerError(f"cannot read {file}: {reason}") from None
+
+
+def _reduced(photo: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Pillow would copy a picture with transparency whole to average it, so that is sampled."""
+    how = Image.Resampling.BOX if photo.mode in ("RGB", "L") else Image.Resampling.NEAREST
+    return photo.resize(size, how)
 
 
 def marked(picture: Picture, reading: Reading, tray: tuple[int, ...] | None = None) -> Picture:

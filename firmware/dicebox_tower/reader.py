@@ -1,7 +1,8 @@
 """Reads the dice in one still picture, and says how sure it is of each."""
 
-from collections.abc import Sequence
-from math import sqrt
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from math import hypot, sqrt
 from statistics import median
 
 import cv2
@@ -32,10 +33,20 @@ MOST_DICE_ACROSS = 50  # a view of more than 50 by 50 dice would need more memor
 _FIRST_VIEWS = ((0, 1.0), (135, 1.0))
 _FURTHER_VIEWS = ((70, 0.9), (205, 1.1), (290, 0.9), (340, 1.1), (250, 1.0), (100, 1.0))
 _PLAINLY_NOTHING = 0.98
+_MOST = 80  # candidates, so that a spotted tablecloth cannot take all day
 _MOST_EXAMINED = 30  # candidates that get the further views
 _SHARPENING = 1.3  # an average of views is right more often than the one view of training
 _PRIOR = np.log([2, 1, 1, 1, 1, 1, 1, 2], dtype=np.float32)  # towards NOTHING and FOREIGN
+_ODD_PIPS, _NO_DOUBT = 0.02, 0.99  # chances
+_SPECKS = [cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (n, n)) for n in (7, 11)]  # die: 114 px
 _SAME_DIE = 0.5  # two dice cannot lie closer than this
+
+
+Filter = Callable[[Spot], bool]  # says whether a place is worth reading
+
+
+def _anywhere(_: Spot) -> bool:
+    return True
 
 
 class Reader:
@@ -43,28 +54,34 @@ class Reader:
         self._finder = Finder()
         self._counter = Net("counter")
 
-    def read(self, picture: Picture, die_px: float) -> Reading:
+    def read(self, picture: Picture, die_px: float, wanted: Filter = _anywhere) -> Reading:
         """Read the dice. `die_px` is how wide one looks, and may be out by about half."""
         check_scale(picture, die_px)
-        found = self._finder.find(picture, die_px)
+        found = [*islice(filter(wanted, self._finder.find(picture, die_px)), _MOST)]
         seen = _usual_size(found) or die_px
         if not 0.84 < seen / die_px < 1.2 and seen >= smallest_die(picture):
-            found = self._finder.find(picture, seen)
+            found = [*islice(filter(wanted, self._finder.find(picture, seen)), _MOST)]
         odds = self._odds(picture, found, _usual_size(found) or die_px)
         return _judged(found, odds, picture)
 
-    def measure(self, picture: Picture) -> float | None:
-        """Find how wide the dice look by trying every scale. Return None if there are none."""
+    def measure(
+        self, picture: Picture, wanted: Filter = _anywhere, doubtful: bool = False
+    ) -> float | None:
+        """Find how wide the dice look by trying every scale. Return None if there are none.
+
+        Only sure dice count, unless `doubtful` is set.
+        """
         best, evidence = None, 0.0
+        larger: list[Spot] = []
         die_px = min(picture.shape[:2]) / 1.5
         while die_px >= max(smallest_die(picture), 1.5 * SMALLEST_DIE):
-            sure = [die for die in self.read(picture, die_px).dice if die.sure]
-            # At the wrong scale a pip or a stud can pass for a 1, but hardly for anything else.
-            weight = sum(die.confidence * (0.4 if die.face == 1 else 1) for die in sure)
-            if weight > evidence:
-                best, evidence = median(die.size for die in sure), weight
+            reading = self.read(picture, die_px, wanted)
+            dice = [d for d in reading.dice if (d.sure or doubtful) and not _is_pip(d, larger)]
+            if (weight := _evidence(dice)) > evidence:
+                best, evidence = median(die.size for die in dice), weight
+            larger += [*reading.dice, *reading.doubts]
             die_px /= 1.6
-        return best and max(best, smallest_die(picture))
+        return best and in_scale(picture, best)
 
     def _odds(self, picture: Picture, found: list[Candidate], die_px: float) -> Floats:
         if not found:
@@ -78,7 +95,28 @@ class Reader:
             scores[n] = 0.25 * scores[n] + 0.75 * self._count(
                 small, shrink, found[n], _FURTHER_VIEWS
             )
-        return _chances(_SHARPENING * scores + _PRIOR)
+        odds = _chances(_SHARPENING * scores + _PRIOR)
+        for n in np.flatnonzero(odds[:, FOREIGN] > _ODD_PIPS)[:_MOST_EXAMINED]:
+            if (matt := self._count_without_glints(picture, found[n])) is not None:
+                odds[n] = matt
+        return odds
+
+    def _count_without_glints(self, picture: Picture, candidate: Candidate) -> Floats | None:
+        """Lamps mirrored in glossy pips cut them into shapes that pass for symbols.
+
+        So the die is counted again with its small bright specks filled in. That is believed only
+        if it leaves no doubt at all, since a real symbol seldom becomes a round pip.
+        """
+        side, die_px = round(1.6 * candidate.size), 3 * CROP_DIE
+        cut = cv2.getRectSubPix(picture, (side, side), (candidate.x, candidate.y))
+        cut = scaled(cut, die_px / candidate.size)
+        centred = Candidate((len(cut) - 1) / 2, (len(cut) - 1) / 2, die_px, candidate.score)
+        for matt in _without_glints(cut):
+            scores = self._count(scaled(matt, 0.37), 0.37, centred, _FURTHER_VIEWS)
+            odds: Floats = _chances(_SHARPENING * scores[None] + _PRIOR)[0]
+            if odds[1:FOREIGN].max() > _NO_DOUBT:
+                return odds
+        return None
 
     def _count(
         self,
@@ -98,14 +136,27 @@ class Reader:
         return mean
 
 
+def _without_glints(cut: Picture) -> Iterator[Picture]:
+    """Fill the bright specks in dark pips: first only those that outshine the die, then all."""
+    grey, third = cv2.cvtColor(cut, cv2.COLOR_BGR2GRAY), len(cut) // 3
+    filled = [cv2.morphologyEx(cut, cv2.MORPH_OPEN, speck) for speck in _SPECKS]
+    face = cv2.cvtColor(filled[0], cv2.COLOR_BGR2GRAY)[third:-third, third:-third]
+    pip, body, brightest = np.percentile(face, (3, 75, 98))
+    if body - pip > max(3 * (brightest - body), 0.5 * body):
+        glints = cv2.dilate((grey > 1.05 * brightest).astype(np.uint8), np.ones((5, 5), np.uint8))
+        yield np.where(glints[..., None], filled[-1], cut)
+        yield from filled
+
+
 def _chances(scores: Floats) -> Floats:
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
 
 
-def check_scale(picture: Picture, die_px: float) -> None:
-    height, width = picture.shape[:2]
-    least, most = smallest_die(picture), min(height, width)
+def check_scale(picture: Picture, die_px: float, shrunk: int = 1) -> None:
+    """Refuse a size of die that cannot be read. It is given as before the picture was shrunk."""
+    height, width = (side * shrunk for side in picture.shape[:2])
+    least, most = smallest_die(picture) * shrunk, min(height, width)
     if not least <= die_px <= most:
         raise TowerError(
             f"a die of {die_px:g} px cannot be read in a picture of {width}x{height}: "
@@ -113,8 +164,33 @@ def check_scale(picture: Picture, die_px: float) -> None:
         )
 
 
+def in_scale(picture: Picture, die_px: float) -> float:
+    """Return the nearest size of die that can be read in this picture."""
+    return min(max(die_px, smallest_die(picture)), *picture.shape[:2])
+
+
 def smallest_die(picture: Picture) -> float:
     return max(SMALLEST_DIE, sqrt(picture.shape[0] * picture.shape[1]) / MOST_DICE_ACROSS)
+
+
+def _is_pip(die: Die, larger: list[Spot]) -> bool:
+    """Seen too closely, each pip of a die passes for a 1."""
+    inside = (spot for spot in larger if spot.size > 1.7 * die.size)
+    return die.face == 1 and any(hypot(s.x - die.x, s.y - die.y) < 0.45 * s.size for s in inside)
+
+
+def _evidence(dice: list[Die]) -> float:
+    """Weigh the dice that were read at one scale, as evidence that it is the right scale.
+
+    A pattern gives the same face again and again, so each repeat counts for less. A stud can pass
+    for a 1 but hardly for anything else, so a 1 counts for less too.
+    """
+    total, repeats = 0.0, [0] * 7
+    for die in sorted(dice, key=lambda die: -die.confidence):
+        weight = (0.4 if die.face == 1 else 1) * (1 if die.sure else 0.3) * die.confidence
+        total += weight * 0.4 ** repeats[die.face]
+        repeats[die.face] += 1
+    return total
 
 
 def _usual_size(found: list[Candidate]) -> float | None:

@@ -3,8 +3,22 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import hypot
+from typing import Protocol, TypeVar
+
+from pi_app.tower.messages import Reason
 
 SURE = 0.95  # chosen on held-out photographs and drawn rigs; see docs/reader.md
+_SAME_PLACE = 0.45  # dice
+
+WHY = {
+    Reason.FAINT: "a die is hard to read",
+    Reason.UNREAD: "something of a die's size arrived, and was not read as a die",
+    Reason.KNOCKED: "dice that were lying there moved",
+    Reason.COVERED: "a hand is over the dice",
+    Reason.HURRIED: "the dice were not seen to lie still for long enough",
+    Reason.PLACED: "the dice were not seen to roll",
+    Reason.DARK: "the picture is black",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,15 @@ class Die(Spot):
         return self.confidence >= SURE
 
 
+S = TypeVar("S", bound=Spot)
+
+
+class Move(Protocol):
+    """Returns a spot as it lies in another picture."""
+
+    def __call__(self, spot: S) -> S: ...
+
+
 @dataclass(frozen=True)
 class Reading:
     dice: tuple[Die, ...] = ()
@@ -42,6 +65,14 @@ class Reading:
     @property
     def sure(self) -> bool:
         return bool(self.dice) and not self.doubts and all(die.sure for die in self.dice)
+
+    def moved(self, move: Move) -> "Reading":
+        return Reading(tuple(map(move, self.dice)), tuple(map(move, self.doubts)))
+
+
+def among(spot: Spot, others: Iterable[Spot]) -> bool:
+    """Whether any of the others is in the same place."""
+    return any(spot.distance(other) < _SAME_PLACE for other in others)
 
 
 def faces_of(dice: Iterable[Die]) -> tuple[int, ...]:

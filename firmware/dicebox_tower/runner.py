@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
+from pi_app.tower.messages import Reason
+
 from .calibration import Calibration
 from .connection import BoxConnection
 from .errors import CameraError, TowerError
 from .nets import Picture
 from .reader import Reader
+from .recorder import Recorder
 from .sources import Frames, frames
 from .tray import Report
 from .watcher import Watcher
@@ -27,7 +30,8 @@ class Runner:
     calibration: Calibration | None
     die_px: float | None
     box: BoxConnection | None
-    show: Callable[[Report], None]
+    show: Callable[[Report | Reason], None]  # a reason alone is for something that was not counted
+    recorder: Recorder | None = None
 
     def watch(self, camera: str) -> None:
         """Watch a camera for ever. If it fails, tell the box and keep trying it."""
@@ -57,7 +61,7 @@ class Runner:
                 self._deliver()
         self._deliver()
 
-    def _tell(self, report: Report) -> None:
+    def _tell(self, report: Report | Reason) -> None:
         if self.box:
             self.box.send(report)
         self.show(report)
@@ -66,16 +70,34 @@ class Runner:
         if self.box and not self.box.wait_until_delivered(BOX_PATIENCE):
             raise TowerError(f"the box has not acknowledged a throw in {BOX_PATIENCE} s")
 
-    def _reports(self, stream: Frames) -> Iterator[Report]:
+    def _reports(self, stream: Frames) -> Iterator[Report | Reason]:
         with closing(stream):
             at, first = next(stream)
             tray, die_px = self._fitted(first)
-            watcher = Watcher(self.reader, first[tray], at, self.die_px or die_px)
-            if self.box:
-                self.box.set_seeing(True)
+            news: list[Report | Reason] = []
+            watcher = Watcher(self.reader, first[tray], at, self.die_px or die_px, news.append)
+            self._set_seeing(True)
             for at, picture in stream:
-                if report := watcher.see(picture[tray], at):
-                    yield report
+                if self.recorder:
+                    self.recorder.see(picture[tray], at)
+                news += filter(None, [watcher.see(picture[tray], at)])
+                self._set_seeing(not watcher.dark)
+                yield from self._recorded(news, watcher)
+            news += watcher.finish()
+            yield from self._recorded(news, watcher)
+
+    def _recorded(self, news: list[Report | Reason], watcher: Watcher) -> Iterator[Report | Reason]:
+        """Empty the list, and save what was seen of each item that is in doubt."""
+        while news:
+            item = news.pop(0)
+            reason = item.reason if isinstance(item, Report) else item
+            if reason and self.recorder:
+                self.recorder.save(watcher.picture, watcher.reading, reason)
+            yield item
+
+    def _set_seeing(self, seeing: bool) -> None:
+        if self.box:
+            self.box.set_seeing(seeing)
 
     def _fitted(self, picture: Picture) -> tuple[tuple[slice, slice], float | None]:
         """Return the part of the picture to watch, and the size of a die if it is known."""

@@ -101,13 +101,19 @@ def _pi_camera() -> _Pictures:
     ):
         try:
             while camera.stdout and (data := _read_frame(camera.stdout, size)):
-                planes = np.frombuffer(data, np.uint8).reshape(-1, WIDTH)
-                yield cv2.cvtColor(planes, cv2.COLOR_YUV2BGR_I420)
+                yield _from_yuv420(data)
         finally:
             camera.kill()
         errors.seek(0)
         said = errors.read().decode(errors="replace").strip().splitlines()
     raise CameraError(f"the Pi camera stopped: {said[-1] if said else 'check its ribbon'}")
+
+
+def _from_yuv420(data: bytearray) -> Picture:
+    """rpicam-vid sends the full range of 0 to 255, which OpenCV's I420 conversion would clip."""
+    luma, chroma = np.split(np.frombuffer(data, np.uint8), [WIDTH * HEIGHT])
+    blue, red = (cv2.resize(c, (WIDTH, HEIGHT)) for c in chroma.reshape(2, HEIGHT // 2, WIDTH // 2))
+    return cv2.cvtColor(cv2.merge([luma.reshape(HEIGHT, WIDTH), red, blue]), cv2.COLOR_YCrCb2BGR)
 
 
 def _read_frame(pipe: IO[bytes], size: int) -> bytearray | None:

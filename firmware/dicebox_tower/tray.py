@@ -1,15 +1,56 @@
-"""Remembers the dice in the tray, and decides what is a throw. It sees no pixels."""
+"""Remembers the dice in the tray, and decides what is a throw. It sees no pixels.
 
-from collections.abc import Callable, Iterable
+At each still picture some dice have left their places and some are new. A new die is either a
+die that moved or one that was thrown, and `_explain` chooses the likeliest account. The latest
+throw stays open to correction until a die is picked out of it.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Protocol
 
-from .moves import Moves, explain
-from .reading import Die, Reading, Spot, faces_of
+from pi_app.tower.messages import Reason
+
+from .reading import Die, Move, Reading, Spot, among, faces_of
 
 FULL_THROW = 6
-_STRAGGLER = 1.5  # seconds; nobody picks up and throws again so soon
-_SAME_PLACE = 0.45  # dice
-_UNMOVED = 0.08  # dice; the finder is no steadier than this
+_LATE = 1.5  # seconds; nobody picks up and throws again so soon
+_SURELY_LATE = 0.8  # seconds; after this, it could be a second throw into the same tray
+_NEAR = 1.5  # dice; a nudge seldom sends one farther
+_TURNED = 3  # a change of face is as unlikely as sliding this many dice
+
+Pairs = dict[Die, Die]  # each die as it was, and as it is
+
+
+class Arrival(Enum):
+    ROLLED = auto()
+    PLACED = auto()  # it came out from under a hand
+    UNCOVERED = auto()  # its place could not be seen in the last still
+
+
+class Departure(Enum):
+    LIFTED = auto()  # the tray was seen without it
+    UNSEEN = auto()  # it left under a hand, or between two frames
+    KNOCKED = auto()  # it moved with no hand on it
+    TUMBLED = auto()  # so did this, and for long enough to count as a roll
+
+    @property
+    def is_unaided(self) -> bool:
+        return self in (Departure.KNOCKED, Departure.TUMBLED)
+
+
+class Evidence(Protocol):
+    """A still picture, and what was seen to happen since the last one."""
+
+    at: float
+    reading: Reading
+
+    def is_new(self, spot: Spot) -> bool: ...
+    def saw_hand(self) -> bool: ...
+    def has_left(self, die: Die) -> bool: ...
+    def arrival(self, spot: Spot) -> Arrival: ...
+    def departure(self, die: Die) -> Departure: ...
 
 
 @dataclass(frozen=True)
@@ -17,124 +58,184 @@ class Report:
     faces: tuple[int, ...]
     sure: bool
     reread: bool = False  # of the throw last reported
-
-
-@dataclass(frozen=True)
-class Still:
-    """A still picture, and what led up to it since the last one."""
-
-    at: float
-    reading: Reading
-    disturbed: Callable[[Spot], bool]
-    rolled: Callable[[Spot], bool]
-    hidden: Callable[[Spot], bool]
-    lifted: frozenset[Die]  # seen to be out of the tray
-    held: frozenset[Die]  # or else under a hand
-    hand: bool  # there has been one
-    obscured: bool  # and it is still there
+    reason: Reason | None = field(default=None, compare=False)  # why it is unsure
 
 
 @dataclass
-class _LatestThrow:
+class _OpenThrow:
     at: float
     dice: list[Die]
-    muddled: bool
-    obscured: bool
-    fixtures: list[Spot]  # doubts that were there before it
-    doubts: list[Spot] = field(default_factory=list)
+    doubts: list[Spot]  # things that came with it and were not read
+    guess: Reason | None  # why it may be the wrong dice, which no later look can mend
+    view: Reason | None  # why it was not seen properly, which a later look can
     told: tuple[tuple[int, ...], bool] | None = None
 
     @property
-    def sure(self) -> bool:
-        clear = not (self.muddled or self.obscured or self.doubts)
-        return clear and all(die.sure for die in self.dice)
+    def reason(self) -> Reason | None:
+        unread = Reason.UNREAD if self.doubts else None
+        faint = None if all(die.sure for die in self.dice) else Reason.FAINT
+        return self.view or self.guess or unread or faint
+
+
+@dataclass(frozen=True)
+class _Account:
+    thrown: list[Die]
+    moved: Pairs
+    guess: Reason | None = None
 
 
 class Tray:
     def __init__(self, resting: Iterable[Die] = ()) -> None:
         self.resting = list(resting)
-        self._throw: _LatestThrow | None = (
-            None  # until a die is picked out, when it is beyond mending
-        )
+        self._throw: _OpenThrow | None = None
+        self._was_covered = False  # whether a hand was over that throw in the last still
+
+    @property
+    def doubts(self) -> list[Spot]:
+        return self._throw.doubts if self._throw else []
 
     @property
     def wants_another_look(self) -> bool:
-        return self._throw is not None and not self._throw.sure
+        return self._throw is not None and self._throw.reason is not None
 
-    def settle(self, still: Still) -> Report | None:
-        left = [die for die in self.resting if die not in still.lifted]
-        stayed = [die for die in left if _stayed(die, still)]
-        gone = [die for die in left if die not in stayed]
-        fresh = [die for die in still.reading.dice if not _among(die, stayed)]
-        new = [die for die in fresh if still.disturbed(die) or _among(die, still.lifted)]
-        overlooked = [die for die in fresh if die not in new]
-        rolled = any(still.rolled(die) for die in new)
-        if rolled:  # so what the hand took, it threw
-            gone = [die for die in gone if die not in still.held]
-        moves = explain(gone, new, stayed=bool(stayed), hand=still.hand, rolled=rolled)
-        now = {die: _read_again(die, still.reading) for die in stayed} | moves.shifted
-        self.resting = [*(now[die] for die in stayed), *fresh]
-        self._follow(now, overlooked)
-        if moves.arrived or (self._throw is None and not gone and _only_doubts_rolled(still)):
-            self._arrive(moves, still)
-        return self._news(still)
+    def settle(self, still: Evidence, view: Reason | None = None) -> Report | Reason | None:
+        """Take in a still. Return a report, or why something that arrived is not counted.
 
-    def _follow(self, now: dict[Die, Die], overlooked: list[Die]) -> None:
+        `view` says what, if anything, kept the still from being a good one.
+        """
+        stayed = [die for die in self.resting if not still.has_left(die)]
+        gone = [die for die in self.resting if die not in stayed]
+        fresh = [die for die in still.reading.dice if not among(die, stayed)]
+        new = [die for die in fresh if still.is_new(die)]
+        doubts = [d for d in still.reading.doubts if not among(d, stayed) and still.is_new(d)]
+        account = _explain(gone, new, bool(stayed), still)
+        now = {die: _read_again(die, still.reading) for die in stayed} | account.moved
+        found = [die for die in fresh if die not in new and among(die, self.doubts)]
+        # A 1 that did not come just now is more likely a stud than a die that was overlooked.
+        real = (die for die in fresh if die in new or die in found or (die.sure and die.face > 1))
+        self.resting = [*(now[die] for die in stayed), *real]
+        self._follow(now, found, view)
+        if len(new) < len(gone) and not account.thrown:
+            doubts = self._cocked(doubts, gone, still)
+        missed = self._arrive(account, doubts, still, view) if account.thrown or doubts else None
+        return self._news() or missed
+
+    def carry(self, move: Move) -> None:
+        """Give every place as it is in a new picture, after the camera has moved."""
+        self.resting = [*map(move, self.resting)]
+        if throw := self._throw:
+            throw.dice, throw.doubts = [*map(move, throw.dice)], [*map(move, throw.doubts)]
+
+    def _cocked(self, doubts: list[Spot], gone: list[Die], still: Evidence) -> list[Spot]:
+        """Leave out the doubts that are only old dice, moved and now hard to read."""
+        lying = [die for die in gone if still.departure(die) is not Departure.LIFTED]
+        return [spot for spot in doubts if all(spot.distance(die) > _NEAR for die in lying)]
+
+    def _follow(self, now: Pairs, found: list[Die], view: Reason | None) -> None:
+        """Bring the open throw up to date, or close it if a die has been picked out."""
         throw = self._throw
         if throw is None or any(die not in now for die in throw.dice):
             self._throw = None
             return
-        throw.dice = [now[die] for die in throw.dice]
-        throw.dice += [die for die in overlooked if _among(die, throw.doubts)]
+        throw.dice = [*(now[die] for die in throw.dice), *found]
+        throw.doubts = [spot for spot in throw.doubts if not among(spot, found)]
+        self._was_covered, throw.view = throw.view is Reason.COVERED, throw.view and view
 
-    def _arrive(self, moves: Moves, still: Still) -> None:
-        rolled = not moves.arrived or any(still.rolled(die) for die in moves.arrived)
-        if (throw := self._throw) and _completes(throw, moves.arrived, still, rolled):
-            throw.dice += moves.arrived
-        elif rolled or len(moves.arrived) >= FULL_THROW:  # otherwise they were put down by hand
-            fixtures = [spot for spot in still.reading.doubts if not still.disturbed(spot)]
-            self._throw = _LatestThrow(
-                still.at, moves.arrived, moves.muddled, still.obscured, fixtures
-            )
+    def _arrive(
+        self, account: _Account, doubts: list[Spot], still: Evidence, view: Reason | None
+    ) -> Reason | None:
+        dice = account.thrown
+        ways = {still.arrival(spot) for spot in dice or doubts}
+        if self._completes(account, doubts, still, rolled=Arrival.ROLLED in ways):
+            return None
+        # Six dice are a throw however they came, since a cup looks like a hand.
+        poured = Arrival.PLACED in ways and (len(dice) >= FULL_THROW or account.guess)
+        if Arrival.ROLLED in ways or poured:
+            self._throw = _OpenThrow(still.at, dice, doubts, account.guess, view)
+            return None
+        return Reason.PLACED if dice else None
 
-    def _news(self, still: Still) -> Report | None:
+    def _completes(
+        self, account: _Account, doubts: list[Spot], still: Evidence, rolled: bool
+    ) -> bool:
+        """Add to the open throw any dice that were set flat, uncovered or late from the chute."""
+        throw, dice = self._throw, account.thrown
+        if throw is None or len(throw.dice) + len(dice) > FULL_THROW:
+            return False
+        righted = [spot for spot in throw.doubts if still.is_new(spot)]
+        delay = still.at - throw.at
+        if len(righted) >= len(dice) + len(doubts) and (throw.dice or not rolled or delay < _LATE):
+            throw.doubts = [d for d in throw.doubts if d not in righted[: len(dice) + len(doubts)]]
+        elif self._was_covered and not rolled:
+            pass
+        elif delay < _LATE and not still.saw_hand():
+            if delay > _SURELY_LATE and len(throw.dice) + len(dice) < FULL_THROW:
+                throw.guess = Reason.HURRIED
+        else:
+            return False
+        throw.dice, throw.doubts = throw.dice + dice, throw.doubts + doubts
+        throw.guess = account.guess or throw.guess
+        return True
+
+    def _news(self) -> Report | None:
         if (throw := self._throw) is None:
             return None
-        throw.obscured = throw.obscured and still.obscured
-        if throw.told is None or not throw.told[1]:
-            known = [*throw.fixtures, *self.resting]
-            throw.doubts = [spot for spot in still.reading.doubts if not _among(spot, known)]
-        told, throw.told = throw.told, (faces_of(throw.dice), throw.sure)
-        return None if told == throw.told else Report(*throw.told, reread=told is not None)
+        told, throw.told = throw.told, (faces_of(throw.dice), throw.reason is None)
+        return None if told == throw.told else Report(*throw.told, told is not None, throw.reason)
 
 
-def _stayed(die: Die, still: Still) -> bool:
-    """The edge of a shadow changes how a die looks, but not its face or its place."""
-    twins = (other for other in still.reading.dice if other.face == die.face)
-    unmoved = any(die.distance(twin) < _UNMOVED for twin in twins)
-    return unmoved or still.hidden(die) or not still.disturbed(die)
+def _explain(gone: list[Die], new: list[Die], stayed: bool, still: Evidence) -> _Account:
+    """Choose the likeliest account of dice `gone` from their places and `new` in others."""
+    if not (gone and new):
+        return _Account(new, {})
+    if all(still.arrival(die) is not Arrival.ROLLED for die in new):
+        pairs = _paired(gone, new)
+        if _turned(pairs) >= 2:  # nobody turns two dice over, so they were shaken out of sight
+            return _Account(new, {}, Reason.PLACED)
+        return _Account(_besides(new, pairs), pairs)
+    ways = {die: still.departure(die) for die in gone}
+    lying = [die for die in gone if ways[die] in (Departure.UNSEEN, Departure.KNOCKED)]
+    pairs = _paired(lying, new)
+    if len(pairs) == len(new) and _only_nudged(pairs, all_back=len(new) == len(gone)):
+        return _Account([], pairs)
+    knocked = [die for die in gone if ways[die].is_unaided]
+    if len(knocked) >= len(new):  # every die tumbled, as when the tray is shaken
+        return _Account(new, {}, Reason.KNOCKED if stayed else None)
+    placed = [die for die in new if still.arrival(die) is Arrival.PLACED]
+    pairs = _paired([die for die in gone if die not in knocked], placed)
+    pairs = {before: after for before, after in pairs.items() if before.face == after.face}
+    pairs |= _paired(knocked, _besides(new, pairs))
+    return _Account(_besides(new, pairs), pairs, Reason.KNOCKED if pairs else None)
 
 
-def _completes(throw: _LatestThrow, dice: list[Die], still: Still, rolled: bool) -> bool:
-    """Whether the dice are the rest of the throw: late from the chute, uncovered or set flat."""
-    if len(throw.dice) + len(dice) > FULL_THROW:
-        return False
-    late = still.at - throw.at < _STRAGGLER and not still.hand
-    uncovered = throw.obscured and not rolled
-    righted = sum(still.disturbed(spot) for spot in throw.doubts) >= len(dice)
-    return late or uncovered or righted
+def _only_nudged(pairs: Pairs, all_back: bool) -> bool:
+    """Whether the dice kept their faces, but for one that may have been tipped over."""
+    slid = (a.distance(b) < _NEAR or (all_back and a.face == b.face) for a, b in pairs.items())
+    return _turned(pairs) <= 1 and all(slid)
 
 
-def _only_doubts_rolled(still: Still) -> bool:
-    """A throw of which nothing can be read is still a throw, and the players should hear of it."""
-    return any(still.disturbed(spot) and still.rolled(spot) for spot in still.reading.doubts)
+def _turned(pairs: Pairs) -> int:
+    return sum(before.face != after.face for before, after in pairs.items())
+
+
+def _besides(dice: list[Die], pairs: Pairs) -> list[Die]:
+    return [die for die in dice if die not in pairs.values()]
+
+
+def _paired(gone: list[Die], new: list[Die]) -> Pairs:
+    def cost(pair: tuple[Die, Die]) -> float:
+        return pair[0].distance(pair[1]) + _TURNED * (pair[0].face != pair[1].face)
+
+    pairs: Pairs = {}
+    for before, after in sorted(((a, b) for a in gone for b in new), key=cost):
+        if before not in pairs and after not in pairs.values():
+            pairs[before] = after
+    return pairs
 
 
 def _read_again(die: Die, reading: Reading) -> Die:
     """A die that has not moved keeps its face, unless it was in doubt and is now clearer."""
-    twin = next((other for other in reading.dice if _among(other, [die])), die)
-    return twin if not die.sure and twin.confidence > die.confidence else die
-
-
-def _among(spot: Spot, others: Iterable[Spot]) -> bool:
-    return any(spot.distance(other) < _SAME_PLACE for other in others)
+    twin = next((other for other in reading.dice if among(other, [die])), die)
+    clearer = not die.sure and twin.confidence > die.confidence
+    face, confidence = (twin.face, twin.confidence) if clearer else (die.face, die.confidence)
+    return Die(twin.x, twin.y, twin.size, face, confidence)

@@ -1,138 +1,291 @@
-"""Frames in, throws out. It reads no clock: each frame comes with its time."""
+"""Frames in, throws out. It reads no clock: each frame comes with its time.
 
-from dataclasses import dataclass
-from functools import partial
+The nets are trusted more than the pixels, but are too slow to run on every frame. So the work is
+divided like this.
 
-import numpy as np
+1. Every frame goes into the `History`, which lines it up with the last still picture and notes
+   where something moves. That only chooses when to look: when all is quiet, when something has
+   stopped though other things move, and in any case every second while the picture differs. Noise,
+   shake and shadows can therefore cost a look, but cannot prevent one.
+2. A look reads the dice wherever the picture has changed. An `Inspection` then goes back through
+   the history, to see how each new die arrived and how each missing one left.
+3. The dice have settled when each new one has looked the same, in the same place, for `SETTLE`
+   seconds. Nothing else need be still. Only a hand over the dice is waited for, up to `PATIENCE`.
+4. The `Tray` decides whether that was a throw, and the frame becomes the new still. If dice are
+   taken away while the watcher waits, its last sight of them is reported as unsure.
 
-from .change import (
-    Mask,
-    difference,
-    disturbed,
-    grown,
-    is_relit,
-    overlaid,
-    thumbnail,
-    thumbnail_zoom,
-)
-from .floor import Floor
-from .motion import MotionTracker
-from .nets import Floats, Picture
-from .reader import Reader
-from .reading import Reading, Spot
-from .tray import Report, Still, Tray
+Nothing that it believes can outlive the evidence. The noise is measured in each frame. The floor is
+renewed at each still, and corrected at each look. The size of a die comes from dice that arrived,
+never from a pattern that was always there, and is measured again when something cannot be read.
+"""
 
-SETTLE = 0.35  # seconds without movement
-PATIENCE = 2.5  # seconds, after which a hand that lies still is taken for part of the tray
-_AGAIN = 0.6  # seconds between looks at an unsure throw
-_LOOKS = 3
-_MOVED = 0.11  # of a pixel's brightness
-_DARK = 20  # of 255
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from math import inf
+from statistics import median
+
+from pi_app.tower.messages import Reason
+
+from .history import Frame, History
+from .inspection import Inspection
+from .nets import Picture
+from .reader import Reader, in_scale
+from .reading import Die, Reading, Spot, among
+from .thumbnail import IDENTITY, Mask, blobs, closed, discs, reaches_rim, share
+from .tray import Report, Tray
+
+# All in seconds.
+SETTLE = 0.35
+PATIENCE = 2.5
+_FRAME_GAP = 0.045  # frames that come faster than this are skipped
+_QUIET = 0.1  # without movement, before a look
+_SOONEST, _LATEST = 0.15, 0.8  # between looks, while something moves
+_AGAIN = 0.6  # between looks at an unsure throw
+
+_FURTHER_LOOKS = 2
 _GUESS = 12  # dice across the picture, until some have been seen
-
-
-@dataclass
-class _Rest:
-    """A time in which nothing moves."""
-
-    since: float
-    small: Floats
-    due: float  # the next look
-    looks: int = 0
+_SPECK = 8  # pixels of a thumbnail; a die changes more
+_PATTERN = 12  # so many "dice" with one face are a pattern in the floor
+_DARK = 16  # of 255, at the brightest place
 
 
 class Watcher:
-    """Whatever lies in the first picture was not thrown, so a restart repeats nothing."""
+    """Whatever lies in the first picture was not thrown, so a restart repeats nothing.
 
-    def __init__(self, reader: Reader, first: Picture, at: float, die_px: float | None) -> None:
-        self._reader, self._die_px = reader, die_px
-        self._begin(first, at)
+    `die_px` is a first guess at how wide a die looks. `on_miss` is called when something may have
+    been a throw and is not reported as one.
+    """
 
-    def _begin(self, first: Picture, at: float) -> None:
-        self.reading, self.picture = self._read(first), first  # the last that were read
-        self._tray = Tray(self.reading.dice)
-        small = thumbnail(first)
-        self._floor = self._former = Floor.under(small, thumbnail_zoom(first), _spots(self.reading))
-        self._motion = MotionTracker(self._floor, small, self._tray.resting)
-        self._rest = _Rest(at, small, np.inf)
-        self._began_dark = bool(small.mean() < _DARK)
+    def __init__(
+        self,
+        reader: Reader,
+        first: Picture,
+        at: float,
+        die_px: float | None,
+        on_miss: Callable[[Reason], None] = lambda _: None,
+    ) -> None:
+        self.picture, self.reading = first, Reading()  # the last still, and what was read in it
+        self.dark = False
+        self._reader, self._on_miss = reader, on_miss
+        self._history, self._tray = History(first, at), Tray()
+        self._die_px: float | None = None
+        self._size_proved = False
+        self._reports: deque[Report] = deque()
+        self._last: Inspection | None = None  # the last look, unless it became the still
+        self._sighting: tuple[Inspection, Picture] | None = None  # of dice not yet reported
+        self._looked, self._due, self._waiting_since = at, at + PATIENCE, inf
+        self._looks_left = 0
+        self._skipped: tuple[Picture, float] | None = None
+        if die_px:
+            self._adopt(die_px)
 
     def see(self, picture: Picture, at: float) -> Report | None:
-        small = thumbnail(picture)
-        # Against the start of the rest, not the last frame, so that a slow hand is seen to move.
-        moved = difference(small, self._rest.small) > _MOVED
-        noise = max(0.04 * (self._die * self._floor.zoom) ** 2, 4)
-        if np.count_nonzero(moved) > noise or is_relit(small, self._rest.small):
-            self._rest = _Rest(at, small, at + SETTLE)
-        if self._rest.due < np.inf and not self._rest.looks:
-            self._motion.see(small, moved, self._die)
-        return self._look(picture, small, at) if at >= self._rest.due else None
+        if at - self._history.latest.at < _FRAME_GAP:
+            self._skipped = picture, at
+        else:
+            self._skipped = None
+            if self._is_worth_a_look(self._history.add(picture, at)):
+                self._look()
+        return self._reports.popleft() if self._reports else None
+
+    def finish(self) -> list[Report]:
+        """Report what can be, when there will be no more frames."""
+        if self._skipped:
+            self._history.add(*self._skipped)
+        if self._history.latest.changed.any():
+            self._look(final=True)
+        return [self._reports.popleft() for _ in range(len(self._reports))]
+
+    def _is_worth_a_look(self, frame: Frame) -> bool:
+        history = self._history
+        due = min(self._due, max(self._looked, history.last_same) + _LATEST)
+        if history.is_jolted and frame.at < due + _QUIET:
+            return False  # the frame is probably blurred
+        if frame.at >= due:
+            return True
+        if history.last_moved <= self._looked - _QUIET or frame.at - self._looked < _SOONEST:
+            return False
+        return frame.at - history.last_moved >= SETTLE or self._has_stopped(frame)
+
+    def _has_stopped(self, frame: Frame) -> bool:
+        """Whether things have stopped since the last look, other than a hand that only pauses."""
+        die, history = self._die * frame.zoom, self._history
+        if frame.at - history.last_moved >= _QUIET:
+            large = blobs(closed(frame.changed, 0.3 * die), 3 * die**2)
+            if not any(reaches_rim(thing, frame.small) for thing in large):
+                return True
+        new = frame.changed & ~discs(frame.small, self._tray.resting, frame.zoom, 0.7)
+        at_rest, lately = self._at_rest(frame), history.moved_at > self._looked - _QUIET
+        if (new & at_rest & lately).sum() < _SPECK:
+            return False
+        things = blobs(closed(new, 0.3 * die), 0.3 * die**2)
+        small = [thing & new for thing in things if thing.sum() < 4 * die**2]
+        stopped = [thing for thing in small if share(at_rest, thing) > 0.9]
+        # While most of them still roll, it is too soon.
+        return 2 * len(stopped) > len(small) and any((thing & lately).any() for thing in stopped)
+
+    def _at_rest(self, frame: Frame) -> Mask:
+        """Return where the picture has changed and is no longer moving."""
+        return frame.changed & (self._history.moved_at <= frame.at - _QUIET)
+
+    def _look(self, final: bool = False) -> None:
+        seen = self._inspect()
+        if self._sighting and self._was_taken(self._sighting[0], seen):
+            self._accept_sighting()
+            seen = self._inspect()
+        self._looked, self._due, self._last = seen.at, inf, seen
+        rests = [seen.rest(spot) for spot in seen.arrived]
+        covered = seen.is_covered() if rests else bool(seen.hand.any())
+        self._note_sighting(seen, rests)
+        if rests and max(rests) < SETTLE:
+            self._waiting_since = inf
+        else:
+            self._waiting_since = min(self._waiting_since, seen.at - max(rests, default=0))
+        unsettled = min(rests) < SETTLE if rests else seen.at - self._history.last_moved < _QUIET
+        # One blurred frame must not undo a better sight of the same dice.
+        poorer = self._sighting is not None and _count(seen) < _count(self._sighting[0])
+        unsettled = unsettled or poorer
+        view = Reason.COVERED if covered else Reason.HURRIED if unsettled else None
+        if view and not final and seen.at < self._waiting_since + PATIENCE:
+            self._due = self._waiting_since + PATIENCE
+            if rests and any(rests) and unsettled:
+                self._due = seen.at + max(SETTLE - min(rests), _QUIET)
+            return
+        # Under a hand that stays, the dice in view are reported, and the others follow as a reread.
+        if poorer and (final or not (covered and rests)):
+            self._accept_sighting()
+        elif final and rests and not any(rests):
+            self._on_miss(Reason.HURRIED)
+        else:
+            self._accept(seen, view)
+
+    def _note_sighting(self, seen: Inspection, rests: list[float]) -> None:
+        """Keep the best sight of the new dice, in case they are taken before they are reported."""
+        dice = [
+            rest for spot, rest in zip(seen.arrived, rests, strict=True) if isinstance(spot, Die)
+        ]
+        if (
+            dice
+            and min(dice) >= _QUIET
+            and len(dice) >= (_count(self._sighting[0]) if self._sighting else 1)
+        ):
+            assert seen.frame.picture is not None
+            self._sighting = seen, seen.frame.picture
+
+    def _was_taken(self, earlier: Inspection, seen: Inspection) -> bool:
+        dice = (spot for spot in earlier.arrived if isinstance(spot, Die))
+        missing = [die for die in dice if seen.is_missing(die, earlier.frame)]
+        if not missing:
+            return False
+        rolled_on = any(seen.departure_since(die, earlier.frame).is_unaided for die in missing)
+        if rolled_on or (seen.arrived and not seen.saw_hand(since=earlier.at)):
+            self._sighting = None
+        return self._sighting is not None
+
+    def _accept_sighting(self) -> None:
+        assert self._sighting
+        seen, picture = self._sighting
+        seen.frame.picture = picture  # the history may have dropped it
+        self._accept(seen, Reason.COVERED if seen.is_covered() else Reason.HURRIED)
+
+    def _accept(self, seen: Inspection, view: Reason | None) -> None:
+        """Make a look the new still, and report what it shows."""
+        frame, news = seen.frame, self._tray.settle(seen, view)
+        assert frame.picture is not None
+        self.picture, self.reading = frame.picture, seen.reading.moved(frame.from_still)
+        self._tray.carry(frame.from_still)
+        self._history.restart(frame, seen.next_backdrop(), seen.hand)
+        self._last = self._sighting = None
+        self._waiting_since = inf
+        if isinstance(news, Report):
+            self._reports.append(news)
+        elif news:
+            self._on_miss(news)
+        was_dark, self.dark = self.dark, bool(frame.small.pixels.max() < _DARK)
+        if self.dark and not was_dark:
+            self._on_miss(Reason.DARK)
+        if sure := [spot for spot in seen.arrived if isinstance(spot, Die) and spot.sure]:
+            self._die_px = in_scale(frame.picture, median(die.size for die in sure))
+            self._size_proved = self._size_proved or any(die.face > 1 for die in sure)
+        self._looks_left = _FURTHER_LOOKS if seen.arrived else self._looks_left - 1
+        if self._tray.wants_another_look and self._looks_left > 0 and not seen.hand.any():
+            self._due = frame.at + _AGAIN
 
     @property
     def _die(self) -> float:
         return self._die_px or max(self.picture.shape) / _GUESS
 
-    def _look(self, picture: Picture, small: Floats, at: float) -> Report | None:
-        if self._began_dark and is_relit(small, self._floor.bare):
-            self._begin(picture, at)  # the lamp has come on, and this is the first sight
+    def _inspect(self) -> Inspection:
+        """Read the latest frame. If what arrived does not read well, try other sizes of die."""
+        seen = self._read()
+        new = (die for die in seen.reading.dice if die.face > 1 and die in seen.arrived)
+        proved = any(die.sure for die in (seen.reading.dice if self._size_proved else new))
+        # Dice much smaller than expected do not even count as having arrived.
+        frame, lay = seen.frame, self._tray.resting
+        stray = self._at_rest(frame) & ~discs(frame.small, lay, frame.zoom, 1.1)
+        overlooked = not (seen.arrived or seen.hand.any()) and stray.sum() > 4 * _SPECK
+        suspect = not self._die_px or overlooked or any(map(seen.rest, seen.arrived))
+        die_px = self._measure(seen) if suspect and not proved else None
+        if die_px and not (self._die_px and 0.75 < die_px / self._die_px < 1.33):
+            self._adopt(die_px)
+            return self._read()
+        return seen
+
+    def _read(self) -> Inspection:
+        """Read the dice where the picture has changed, but not sure ones that lie as they did."""
+        history, tray, last = self._history, self._tray, self._last
+        frame, moved = history.latest, history.latest.changed
+        assert frame.picture is not None
+
+        def untouched(dice: Iterable[Die], mask: Mask) -> list[Die]:
+            places = ((die, discs(frame.small, [die], frame.zoom, 0.4)) for die in dice if die.sure)
+            return [die for die, place in places if share(mask, place) < 0.03]
+
+        known = untouched((die for die in tray.resting if among(die, self.reading.dice)), moved)
+        unclear = [*tray.doubts, *(die for die in tray.resting if die not in known)]
+        if last and frame.at - last.at < _AGAIN:
+            moving = history.moved_at > last.at - _QUIET
+            known += [die for die in untouched(last.reading.dice, moving) if not among(die, known)]
+            if last.reading.sure and not moving.any():
+                return Inspection(history, last.reading, tray.resting, self._die)
+        moved = moved | discs(frame.small, unclear, frame.zoom, 0.3)
+        reading, near = Reading(), self._near(frame, moved)
+        if self._die_px and moved.any():
+            skipped = [*map(frame.from_still, known)]
+            reading = self._reader.read(
+                frame.picture, self._die_px, lambda spot: near(spot) and not among(spot, skipped)
+            ).moved(frame.to_still)
+        reading = Reading((*known, *reading.dice), reading.doubts)
+        return Inspection(history, reading, tray.resting, self._die)
+
+    def _measure(self, seen: Inspection) -> float | None:
+        frame = seen.frame
+        assert frame.picture is not None
+        # Under a camera that moves, little may seem to be at rest.
+        new = self._at_rest(frame) if frame.pose is IDENTITY else frame.changed
+        if new.sum() < _SPECK:
             return None
-        self._began_dark = False
-        rest, reading = self._rest, self._read(picture)
-        if not reading.dice and self._tray.resting and self._is_blinded(small):
-            rest.due = np.inf  # the lamp is off or the lens covered, and the dice may be there yet
-            return None
-        hand = self._hand(small, reading)
-        obscured = bool(hand.any())
-        if obscured and at < rest.since + PATIENCE:
-            self._motion.hand, rest.due = True, rest.since + PATIENCE
-            return None
-        hidden = grown(hand, self._die * self._floor.zoom)
-        still = Still(
-            at,
-            reading,
-            disturbed=partial(disturbed, picture, self.picture),
-            rolled=self._motion.rolled,
-            hidden=lambda spot: self._floor.share(hidden, spot) > 0.5,
-            lifted=frozenset(self._motion.lifted),
-            held=frozenset(self._motion.held),
-            hand=self._motion.hand,
-            obscured=obscured,
-        )
-        report = self._tray.settle(still)
-        self._remember(picture, small, reading, hidden)
-        rest.looks += 1
-        again = self._tray.wants_another_look and rest.looks < _LOOKS and not obscured
-        rest.due = at + _AGAIN if again else np.inf
-        return report
+        wanted = self._near(frame, new, 0.1)
+        return self._reader.measure(frame.picture, wanted, doubtful=not self._size_proved)
 
-    def _is_blinded(self, small: Floats) -> bool:
-        unlike = small.mean() < _DARK or self._floor.covered(small).mean() > 0.2
-        return bool(unlike) and is_relit(small, self._floor.bare)
+    def _near(self, frame: Frame, mask: Mask, least: float = 0) -> Callable[[Spot], bool]:
+        """Return a test of whether a spot in the frame's picture has some of the mask on it."""
 
-    def _hand(self, small: Floats, reading: Reading) -> Mask:
-        """Where there is a hand. One that was taken for the tray, and has now gone, is none."""
-        hand = self._floor.still_hand(small, _spots(reading), self._die)
-        if hand.any() and not self._former.still_hand(small, _spots(reading), self._die).any():
-            self._floor = self._former
-            return np.zeros_like(hand)
-        return hand
+        def is_near(spot: Spot) -> bool:
+            return share(mask, discs(frame.small, [frame.to_still(spot)], frame.zoom, 0.5)) > least
 
-    def _remember(self, picture: Picture, small: Floats, reading: Reading, hidden: Mask) -> None:
-        if hidden.any():
-            self._former = self._floor
-            # What is under the hand is remembered as it was.
-            picture = overlaid(picture, self.picture, hidden)
-        self.reading, self.picture = reading, picture
-        self._floor = self._floor.seen_again(small, _spots(reading))
-        self._motion = MotionTracker(self._floor, small, self._tray.resting, hidden)
+        return is_near
 
-    def _read(self, picture: Picture) -> Reading:
-        die_px = self._die_px or self._reader.measure(picture)
-        reading = self._reader.read(picture, die_px) if die_px else Reading()
-        if self._die_px is None and sum(die.sure for die in reading.dice) >= 3:
-            self._die_px = die_px
-        return reading
+    def _adopt(self, die_px: float) -> None:
+        """Take a new size of die, and find what dice of that size were lying in the still."""
+        still = self._history.still
+        assert still.picture is not None
+        self._die_px, self._size_proved = die_px, False
+        self._last = self._sighting = None
+        self.reading = self._reader.read(still.picture, die_px)
+        repeats = Counter(self.reading.faces)
+        self._tray = Tray(die for die in self.reading.dice if repeats[die.face] < _PATTERN)
 
 
-def _spots(reading: Reading) -> list[Spot]:
-    return [*reading.dice, *reading.doubts]
+def _count(seen: Inspection) -> int:
+    return sum(isinstance(spot, Die) for spot in seen.arrived)

@@ -14,7 +14,7 @@ _MOST = 4
 def as_found(finder: Finder, scene: Scene) -> Scene:
     """Add the finder's mistakes to a scene, and give each die the size that the finder sees."""
     dice = [Spot(*die[:3]) for die in scene.dice.tolist()]
-    marks = finder.find(scene.picture, float(scene.dice[:, 2].mean()), _FAINTEST)
+    marks = [*finder.find(scene.picture, float(scene.dice[:, 2].mean()), _FAINTEST)]
     wrong = [mark for mark in marks if all(mark.distance(die) > 0.45 for die in dice)]
     found = scene.dice.copy()
     for row, die in zip(found, dice, strict=True):

@@ -3,7 +3,7 @@
     python -m tests.bench.reader [FOLDER:DIE_PX ...]
 
 Each folder holds photographs and a labels.csv of `file,faces`. With none, this measures only what
-may be tuned on: drawn rigs, synthetic video, and the held-out part of $DICEBOX_PHOTOS/tray-train.
+may be tuned on: drawn rigs, and the held-out part of $DICEBOX_PHOTOS/tray-train.
 """
 
 import csv
@@ -20,7 +20,6 @@ import numpy as np
 from dicebox_tower import photos
 from dicebox_tower.nets import scaled
 from dicebox_tower.reader import Reader
-from dicebox_tower.watcher import Watcher
 
 UNSEEN_SEED = 999  # training uses seed 1
 
@@ -68,13 +67,9 @@ def cost(file, die_px):
         dice = reader.read(picture, die_px).dice
         times.append(1000 * (time.process_time() - start))
     peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-    watcher, start = Watcher(reader, picture, 0, die_px), time.process_time()
-    for n in range(1, 101):  # always moving, which is when a frame costs most
-        watcher.see(np.roll(picture, n, axis=1), n / 1000)
     print(
         f"640x480, {len(dice)} dice of {die_px:g} px, one core: median {median(times):.0f} ms, "
-        f"slowest {max(times):.0f} ms, peak memory {peak:.0f} MB; "
-        f"following a frame {10 * (time.process_time() - start):.1f} ms"
+        f"slowest {max(times):.0f} ms, peak memory {peak:.0f} MB"
     )
 
 
@@ -90,17 +85,6 @@ def measure_cost():
             cv2.imwrite(file, cv2.copyMakeBorder(tray, *spare, cv2.BORDER_REPLICATE))
             command = [sys.executable, "-m", __spec__.name, "--cost", file, str(die_px)]
             subprocess.run(command, check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
-
-
-def watch(reader, films):
-    from tests.firmware.turns import played, reports
-
-    right = total = 0
-    for seed in range(UNSEEN_SEED, UNSEEN_SEED + films):
-        film, expected = played(seed)
-        right += reports(reader, film) == expected
-        total += len(expected)
-    print(f"synthetic films of {total} throws and rereads: every report right in {right}/{films}")
 
 
 def main(arguments):
@@ -122,7 +106,6 @@ def main(arguments):
         for name, throws in sets.items():
             for die_px in (40, 28, 56):
                 score(reader, name, throws, die_px)
-        watch(reader, 100)
     sys.stdout.flush()
     return measure_cost()
 

@@ -30,6 +30,7 @@ def held_out():
 def tower(tmp_path, monkeypatch):
     """Runs the command in a folder of its own, away from any real calibration."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("JOURNAL_STREAM", raising=False)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setattr("dicebox_tower.calibration.BOOT", tmp_path / "not-a-pi")
 

@@ -44,10 +44,10 @@ class Film:
         self.rng, self.make = np.random.default_rng(seed), dice
         self.frames, self.dice, self.light = [], [], np.float32(1)
         self._grain = self.rng.normal(0, grain, (HEIGHT + 20, WIDTH, 3)).astype(np.float32)
-        self._table = np.full((HEIGHT, WIDTH, 3), (0.25, 0.36, 0.5), np.float32)
-        cv2.rectangle(self._table, FLOOR[:2], FLOOR[2:], (0.1, 0.1, 0.12), 16)
-        cv2.rectangle(self._table, FLOOR[:2], FLOOR[2:], felt, cv2.FILLED)
-        self._table *= self.rng.normal(1, 0.03, (HEIGHT, WIDTH, 1))
+        self.table = np.full((HEIGHT, WIDTH, 3), (0.25, 0.36, 0.5), np.float32)
+        cv2.rectangle(self.table, FLOOR[:2], FLOOR[2:], (0.1, 0.1, 0.12), 16)
+        cv2.rectangle(self.table, FLOOR[:2], FLOOR[2:], felt, cv2.FILLED)
+        self.table *= self.rng.normal(1, 0.03, (HEIGHT, WIDTH, 1))
 
     def wait(self, seconds=0.6, hand=None):
         scene = self._scene(self.dice, hand)
@@ -61,12 +61,12 @@ class Film:
         landed = []
         for n, face in enumerate(faces):
             spot = at[n] if at else self._free([*self.dice, *shoved, *landed])
-            landed.append(self._die(face, *spot))
+            landed.append(self.die(face, *spot))
         for part in (0.15, 0.4, 0.62, 0.8, 0.93):
             if knock and part == 0.62:
                 self.dice[self.dice.index(knock)] = shoved[0]
             flying = [
-                self._die(self.rng.integers(1, 7), 200 + (d.x - 200) * part, d.y * part, tilt=32)
+                self.die(self.rng.integers(1, 7), 200 + (d.x - 200) * part, d.y * part, tilt=32)
                 for d in landed
             ]
             sharp = self._scene(self.dice + flying)
@@ -80,7 +80,7 @@ class Film:
     def lay(self, *faces):
         """Dice that are simply there."""
         for face in faces:
-            self.dice.append(self._die(face, *self._free(self.dice)))
+            self.dice.append(self.die(face, *self._free(self.dice)))
         return self
 
     def take(self, *dice, rest=0.6):
@@ -96,13 +96,20 @@ class Film:
 
     def put(self, face):
         """A hand sets a die down."""
-        die = self._die(face, *self._free(self.dice))
+        die = self.die(face, *self._free(self.dice))
         self._reach(die, [*self.dice, die])
         return self.wait()
 
     def hover(self, die, seconds):
         self._reach(die, self.dice, seconds)
         return self.wait()
+
+    def withdraw(self, x, y):
+        """A hand that is already in the picture leaves it."""
+        self.wait(0.2, (x, y))
+        for part in (0.35, 0.7):
+            self._expose(self._scene(self.dice, (x, y + (HEIGHT + 60 - y) * part)))
+        return self
 
     def relight(self, light, seconds=0.6):
         self.light = np.float32(light)
@@ -127,7 +134,7 @@ class Film:
         for hand in reversed(path):
             self._expose(self._scene(self.dice, hand))
 
-    def _die(self, face, x, y, tilt=8):
+    def die(self, face, x, y, tilt=8):
         shape = cube(self.make.cut, tilt, 15 * int(self.rng.integers(6)))
         lamp = Lamp(np.float32([0.3, -0.3, 0.9]), 0.6)
         return Lying(int(face), x, y, sprite(self.rng, self.make, shape, lamp, int(face))[0])
@@ -142,10 +149,10 @@ class Film:
 
     def _beside(self, die, face=None):
         others = [other for other in self.dice if other is not die]
-        return self._die(face or die.face, *self._free(others, near=die))
+        return self.die(face or die.face, *self._free(others, near=die))
 
     def _scene(self, dice, hand=None):
-        scene = self._table.copy()
+        scene = self.table.copy()
         for die in dice:
             lay(scene, die.look * np.float32([0, 0, 0, 0.4]), die.x - 4, die.y + 4, EDGE)
         for die in dice:
@@ -166,7 +173,7 @@ class Film:
         top = self.rng.integers(20)
         lit = np.asarray(scene * self.light, np.float32)
         if self._unsteady:
-            wanted = (self._table[::9, ::9].mean() / (lit[::9, ::9].mean() + 0.01)) ** 0.7
+            wanted = (self.table[::9, ::9].mean() / (lit[::9, ::9].mean() + 0.01)) ** 0.7
             self._gain += 0.3 * (min(wanted, 2) - self._gain) + self.rng.normal(0, 0.01)
         self.frames.append(
             cv2.addWeighted(

@@ -22,8 +22,9 @@ def _no_warm_up(monkeypatch):
 def rpicam(tmp_path, monkeypatch):
     """Sends two frames and a half, and then does as it is told."""
 
-    def install(then):
-        planes = cv2.cvtColor(ORANGE, cv2.COLOR_BGR2YUV_I420).tobytes()
+    def install(then, picture=ORANGE):
+        luma, red, blue = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))  # full range
+        planes = luma.tobytes() + blue[::2, ::2].tobytes() + red[::2, ::2].tobytes()
         (tmp_path / "frame").write_bytes(planes)
         program = tmp_path / "rpicam-vid"
         program.write_text(
@@ -44,6 +45,13 @@ def test_a_pi_camera_is_found_and_its_colours_are_right(rpicam, tmp_path):
         _, picture = next(film)
     assert cv2.absdiff(picture, ORANGE).max() <= 2
     assert "--codec yuv420 --mode 1640:1232" in (tmp_path / "arguments").read_text()
+
+
+@pytest.mark.parametrize("level", [8, 240, 250])
+def test_a_pi_camera_clips_neither_white_dice_nor_black_ones(rpicam, level):
+    rpicam("while sleep 0.05; do cat frame; done", np.full_like(ORANGE, level))
+    with closing(sources.frames("pi")) as film:
+        assert np.unique(next(film)[1]).tolist() == [level]
 
 
 def test_a_pi_camera_that_fails_is_quoted(rpicam):

@@ -2,14 +2,16 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
+import numpy as np
 import pytest
-from dicebox_tower import calibration
+from dicebox_tower import calibration, photos, recorder
 from dicebox_tower.nets import FOREIGN
 from PIL import Image
 
-from tests.firmware.film import DIE_PX, FLOOR, Film
+from tests.firmware.film import DIE_PX, FLOOR, GREEN_FELT, Film
 
 ROOT = Path(__file__).parents[2]
 
@@ -87,6 +89,7 @@ def test_a_bad_file_is_named_and_the_rest_are_read(tower, photo):
         ("run none.avi --port none", "cannot open none: No such file"),
         ("run none.avi --port throw.png", "not a serial port"),
         ("run none.avi --pty throw.png", "in the way"),
+        ("run none.avi --save-doubts throw.png", "cannot make the folder"),
         ("run none.avi --pty a --port b", "not both"),
         ("run none.avi --calibration throw.png", "not a calibration"),
     ],
@@ -120,6 +123,58 @@ def test_calibrate_finds_the_tray_and_run_keeps_to_it(tower, video):
 
     film = Film().wait(0.2).throw(2, 6, 4, at=[(100, 100), (200, 200), (395, 150)])
     assert tower("run", film.save("spilt.avi"), "--fast").output == "throw: 2 6 sure\n"
+
+
+@pytest.mark.parametrize("embossed", [0, 0.3])
+def test_calibrate_finds_a_small_round_tray(tower, embossed):
+    film = Film()
+    y, x = np.mgrid[:300, :400]
+    floor = np.multiply.outer(1 + embossed * np.sin(x / 3) * np.sin(y / 3), GREEN_FELT)
+    film.table[:] = np.where(np.hypot(x - 200, y - 150)[..., None] < 100, floor, (0.25, 0.36, 0.5))
+    film.throw(2, 3, 5, at=[(160, 120), (240, 140), (190, 195)], rest=0.1)
+    cv2.imwrite("round.png", film.frames[-1])
+    tower("calibrate", "round.png")
+    tray = calibration.load(calibration.usual_file()).tray
+    beyond = np.subtract(tray, (100, 50, 300, 250)) * (-1, -1, 1, 1)
+    assert all(0 < margin < DIE_PX for margin in beyond)
+
+
+def test_a_vast_photograph_is_shrunk_but_its_places_are_its_own(tower, photo, monkeypatch):
+    monkeypatch.setattr("dicebox_tower.photos._KEPT_PIXELS", 400 * 300)
+    Image.open(photo).resize((1600, 1200)).save("vast.jpg")
+    small, vast = (
+        json.loads(tower("read", file, "--json", "--die-px", px).output)["dice"]
+        for file, px in ((photo, DIE_PX), ("vast.jpg", 4 * DIE_PX))
+    )
+    assert photos.load(Path("vast.jpg")).shape == (300, 400, 3)
+    assert {d["face"]: d["x"] / 4 for d in vast} == pytest.approx(
+        {d["face"]: d["x"] for d in small}, abs=2
+    )
+
+
+@pytest.mark.parametrize("error", [MemoryError(), cv2.error("(-4:Insufficient memory) Failed")])
+def test_running_out_of_memory_is_one_line(tower, photo, video, monkeypatch, error):
+    monkeypatch.setattr(cv2, "resize", Mock(side_effect=error))
+    assert "not enough memory for throw.png" in tower("read", photo).output
+    assert "not enough memory" in tower("run", video, "--fast").output
+
+
+def test_doubtful_throws_are_explained_and_saved_in_bounded_space(tower, monkeypatch):
+    film = Film().wait(0.2).throw(1, 2, 3)
+    film.take(*film.dice[1:]).throw(4, 6, knock=film.showing(1))
+    run = ("run", film.save("knock.avi"), "--fast", "--die-px", DIE_PX, "--save-doubts", "doubts")
+    done = tower(*run)
+    assert done.stdout == "throw: 1 2 3 sure\nthrow: 4 6 unsure\n"
+    assert done.stderr == "  unsure: dice that were lying there moved\n"
+    saved = sorted(Path("doubts").iterdir())
+    assert [file.name for file in saved] == ["doubt-0001-knocked.avi", "doubt-0001-knocked.jpg"]
+    assert tower("run", saved[0], "--fast", "--die-px", DIE_PX).stdout == done.stdout
+
+    Path("doubts/notes.txt").write_text("mine")
+    monkeypatch.setattr(recorder, "MOST_BYTES", 1.5 * sum(file.stat().st_size for file in saved))
+    tower(*run)
+    kept = sorted(file.name for file in Path("doubts").iterdir())
+    assert kept == ["doubt-0002-knocked.avi", "doubt-0002-knocked.jpg", "notes.txt"]
 
 
 def test_calibrate_says_when_dice_do_not_read_well(tower):

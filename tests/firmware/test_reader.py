@@ -59,6 +59,18 @@ def test_a_die_with_symbols_is_left_out_and_makes_the_reading_unsure(reader):
     assert (reading.faces, reading.sure) == ((2, 5), False)
 
 
+@pytest.mark.parametrize("face", [2, 4, 6])
+def test_a_strip_lamp_mirrored_in_the_pips_leaves_the_die_plain(reader, face):
+    picture = np.full((300, 300, 3), (60, 130, 60), np.uint8)
+    cv2.rectangle(picture, (90, 90), (210, 210), (200, 205, 210), cv2.FILLED)
+    pips = [(120, 116), (180, 184), (180, 116), (120, 184), (120, 150), (180, 150)]
+    for x, y in pips[:face]:
+        cv2.circle(picture, (x, y), 13, (15, 15, 15), cv2.FILLED, cv2.LINE_AA)
+        cv2.line(picture, (x - 8, y), (x + 8, y + 2), (255, 255, 255), 5, cv2.LINE_AA)
+    reading = reader.read(cv2.GaussianBlur(picture, (5, 5), 0), 150)
+    assert (reading.faces, reading.sure) == ((face,), True)
+
+
 def test_a_die_half_out_of_the_picture_makes_the_reading_unsure(reader):
     picture = Film().throw(4, 6, at=[(100, 100), (250, 100)]).frames[-1]
     reading = reader.read(np.ascontiguousarray(picture[:, :255]), DIE_PX)

@@ -1,7 +1,9 @@
 """Readings that change when no die has moved, and dice that cannot be read."""
 
+from types import SimpleNamespace
+
 from dicebox_tower.reading import Die, Reading, Spot
-from dicebox_tower.tray import Report, Still, Tray
+from dicebox_tower.tray import Arrival, Departure, Report, Tray
 
 
 def die(place, face, confidence=0.99):
@@ -18,9 +20,16 @@ def settle(tray, *dice, doubts=(), moved=(), at=10, hand=False):
     def there(spot):
         return round(spot.x / 100) in moved
 
-    reading = Reading(dice, tuple(doubts))
-    none = frozenset()
-    return tray.settle(Still(at, reading, there, there, lambda _: False, none, none, hand, False))
+    still = SimpleNamespace(
+        at=at,
+        reading=Reading(dice, tuple(doubts)),
+        is_new=there,
+        has_left=there,
+        saw_hand=lambda: hand,
+        arrival=lambda _: Arrival.ROLLED,
+        departure=lambda _: Departure.UNSEEN if hand else Departure.KNOCKED,
+    )
+    return tray.settle(still)
 
 
 def thrown(*dice, doubts=()):

@@ -1,15 +1,22 @@
 """What is a throw and what is not, from synthetic video through the real reader."""
 
+import os
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
+from dicebox_tower.history import History
+from dicebox_tower.reading import Spot
 from dicebox_tower.watcher import PATIENCE
 
-from tests.firmware.film import HEIGHT, RUBY, WIDTH, Film
-from tests.firmware.turns import played, reports
+from pi_app.tower.messages import Reason
+from tests.firmware.camera import Camera
+from tests.firmware.film import DIE_PX, HEIGHT, RUBY, WIDTH, Film, Lying
+from tests.firmware.turns import CLIPS, played, reports, rough, watched, watched_video, written
 
 
 @pytest.fixture
@@ -151,6 +158,126 @@ def test_it_measures_the_dice_itself_when_it_has_no_calibration(told):
 def test_hasty_play_on_a_random_rig(told, seed):
     film, expected = played(seed)
     assert told(film) == expected
+
+
+@pytest.fixture
+def heard(reader):
+    """Returns each report with its reason, and then the reason for each miss in brackets."""
+
+    def hear(frames, die_px=None):
+        said, misses = watched(reader, frames, die_px)
+        return [f"{written(r)}{r.reason or ''}" for r in said] + [f"({m})" for m in misses]
+
+    return hear
+
+
+def test_a_hand_in_the_first_frame_blocks_nothing(heard):
+    film = Film().withdraw(200, 150).throw(2, 3, 6, at=[(200, 160), (210, 215), (90, 90)])
+    assert heard(film.frames) == ["236"]
+
+
+def test_dice_that_were_under_that_hand_were_not_thrown(heard):
+    film = Film().throw(4, 5, at=[(200, 160), (210, 215)])
+    film.frames.clear()
+    assert heard(film.withdraw(200, 150).wait().frames, DIE_PX) == ["(placed)"]
+
+
+def test_a_hand_that_is_not_over_the_dice_delays_nothing(heard):
+    film = Film().wait(0.1).throw(2, 6, at=[(90, 80), (150, 90)], rest=0)
+    for n in range(7):
+        film.wait(1 / 15, hand=(310 + 8 * (n % 2), 250))
+    assert heard(film.frames, DIE_PX) == ["26"]
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        Camera(noise=8, hunting=0.25),
+        Camera(noise=2, shake=2, jolt=12),
+        Camera(noise=2, shadow=0.45),
+        Camera(noise=2, drift=20, quality=50),
+    ],
+    ids=["noise", "shake", "shadow", "hand-held"],
+)
+def test_a_poor_camera_loses_no_throw(film, heard, camera):
+    film.throw(1, 5, 2, 3).take(*film.dice[2:]).throw(4, 6)
+    assert heard(camera.film(film.frames)) == ["1235", "46"]
+
+
+def test_on_a_plain_floor_a_second_die_is_not_taken_for_a_move_of_the_camera():
+    film = Film()
+    film.table[:] = film.table[150, 200]
+    die = film.die(3, 150, 200)
+    for place in (die, replace(die, x=260, y=90)):
+        film.dice = [place]
+        film.wait(1 / 15)
+    assert History(film.frames[0], 0).add(film.frames[1], 0.1).to_still(Spot(8, 8, 40)).x == 8
+
+
+def test_hasty_play_with_every_fault_at_once(reader):
+    frames, expected = rough(1, throws=3)
+    assert [*map(written, watched(reader, frames)[0])] == expected
+
+
+@pytest.mark.parametrize("wrong", [13, 150])
+def test_a_wrong_size_rights_itself(film, heard, wrong):
+    assert heard(film.throw(6).frames, wrong) == ["6"]
+
+
+def test_an_embossed_floor_has_no_dice_in_it(heard):
+    film = Film()
+    for x, y in np.mgrid[62:345:22, 52:255:22].reshape(2, -1).T.tolist():
+        cv2.rectangle(film.table, (x - 8, y - 8), (x + 8, y + 8), (0.3, 0.55, 0.2), cv2.FILLED)
+        cv2.circle(film.table, (x, y), 3, (0.1, 0.2, 0.05), cv2.FILLED)
+    assert heard(film.wait(0.2).throw(3).frames) == ["3"]
+
+
+def lump(x, y):
+    """Return a red ball of a die's size, which the reader takes for nothing."""
+    look = np.zeros((76, 76, 4), np.float32)
+    return Lying(0, x, y, cv2.circle(look, (38, 38), 23, (0.1, 0.1, 0.9, 1), cv2.FILLED))
+
+
+def test_something_that_is_not_read_makes_the_throw_unsure(film, heard):
+    film.throw(2, 5, at=[(100, 100), (180, 100)], rest=0).dice.append(lump(280, 200))
+    assert heard(film.wait().frames, DIE_PX) == ["25?unread"]
+
+
+def test_it_is_reported_when_it_comes_alone(film, heard):
+    film.dice.append(lump(280, 200))
+    assert heard(film.wait().frames, DIE_PX) == ["?unread"]
+
+
+def test_dice_that_are_snatched_up_are_reported_as_unsure(film, heard):
+    assert heard(film.throw(2, 4, 5, rest=0.27).take().frames, DIE_PX) == ["245?hurried"]
+
+
+def test_so_is_a_throw_at_the_very_end_of_a_video(film, heard):
+    assert heard(film.throw(2, 4, 5, rest=0.2).frames, DIE_PX) == ["245?hurried"]
+
+
+def test_a_die_that_a_machine_rolls_where_it_lies_is_thrown_again(film, heard):
+    film.throw(3, at=[(200, 150)]).wait(1)
+    for n, face in enumerate((1, 5, 2, 6, 4, 1, 5, 2, 6, 4, 2, 3)):
+        film.dice = [film.die(face, 200 + 30 * (-1) ** n, 140 + n)]
+        film.wait(1 / 15)
+    assert heard(film.wait().frames, DIE_PX) == ["3", "3"]
+
+
+def test_a_die_that_is_set_down_is_not_passed_over_in_silence(film, heard):
+    assert heard(film.wait(0.3).put(5).frames, DIE_PX) == ["(placed)"]
+
+
+def test_nor_is_the_dark(reader, film):
+    assert watched(reader, film.relight(0, PATIENCE + 1).frames, DIE_PX) == ([], [Reason.DARK])
+
+
+@pytest.mark.parametrize("name", CLIPS)
+def test_a_real_clip(reader, name):
+    if not (folder := os.environ.get("DICEBOX_CLIPS")):
+        pytest.skip("DICEBOX_CLIPS does not name the folder of real clips")
+    said, misses = watched_video(reader, Path(folder, name))
+    assert ([*map(written, said)], misses) == (CLIPS[name], [])
 
 
 def test_real_dice_in_a_real_tray(told, held_out):

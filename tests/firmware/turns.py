@@ -1,27 +1,64 @@
 """Random play on a random rig, filmed, with what the tower ought to say of it."""
 
 import numpy as np
+from dicebox_tower import sources
 from dicebox_tower.watcher import Watcher
 
+from tests.firmware.camera import Camera
 from tests.firmware.film import DIE_PX, GREEN_FELT, IVORY, RATE, RUBY, SKIN, Film, make
 
 DICE = (IVORY, IVORY, RUBY, make((0.1, 0.1, 0.1), (0.9, 0.9, 0.9)))
 FLOORS = (GREEN_FELT, (0.12, 0.1, 0.5), (0.1, 0.1, 0.1), (0.75, 0.78, 0.8), (0.35, 0.5, 0.65))
 SKINS = (SKIN, (0.18, 0.25, 0.38))
+# The throws in two real clips, model-labelled. docs/tower.md says where the clips are from.
+CLIPS = {
+    "dice.mp4": ["1", "2", "3", "4", "5", "6", "56", "34"],
+    "dice_roll.mp4": ["3", "2?", "46"],
+}
+
+
+def watched(reader, frames, die_px=None):
+    """Return the reports to the film's end, and the reasons for what was not reported."""
+    return _watched(reader, ((n / RATE, frame) for n, frame in enumerate(frames)), die_px)
+
+
+def watched_video(reader, file):
+    return _watched(reader, sources.frames(str(file)), None)
+
+
+def _watched(reader, frames, die_px):
+    (at, first), misses = next(frames), []
+    watcher = Watcher(reader, first, at, die_px, misses.append)
+    seen = [watcher.see(frame, at) for at, frame in frames]
+    return [*filter(None, seen), *watcher.finish()], misses
 
 
 def reports(reader, film, die_px=DIE_PX):
-    """Each report as its faces, with ? if unsure, and = before a reread."""
+    """Return each report that is made while the film runs, as `written` gives it."""
     watcher = Watcher(reader, film.frames[0], 0, die_px)
     seen = [watcher.see(frame, n / RATE) for n, frame in enumerate(film.frames)]
-    return ["=" * r.reread + "".join(map(str, r.faces)) + "?" * (not r.sure) for r in seen if r]
+    return [written(report) for report in seen if report]
 
 
-def played(seed, throws=4):
+def written(report):
+    """Return the faces, with ? if they are unsure, and = before a reread."""
+    return "=" * report.reread + "".join(map(str, report.faces)) + "?" * (not report.sure)
+
+
+def rough(seed, throws=8):
+    """Return the frames of play under a rough camera, and the reports that they should give."""
+    film, expected = played(seed, throws, hand_first=True)
+    return Camera.rough(np.random.default_rng([seed, 3])).film(film.frames, seed), expected
+
+
+def played(seed, throws=4, hand_first=False):
     """The film, and the reports that it should give."""
     rng = np.random.default_rng([seed, 1])
     dice, felt, skin = (kinds[rng.integers(len(kinds))] for kinds in (DICE, FLOORS, SKINS))
-    film = Film(seed, dice, felt, rng.uniform(1, 5), skin, unsteady=rng.random() < 0.5).wait(0.2)
+    film = Film(seed, dice, felt, rng.uniform(1, 5), skin, unsteady=rng.random() < 0.5)
+    if hand_first:
+        film.withdraw(*rng.uniform((60, 120), (340, 320)))
+    film.wait(0.2)
     expected, count = [], 6
     for _ in range(throws):
         kept = list(film.dice)

@@ -1,0 +1,192 @@
+"""The last still picture of the tray, and the frames since then, all lined up with it.
+
+The camera may be shaken, bumped or held in the hand. Each frame is therefore registered to the
+still, and every place here is given as it would be in the still.
+"""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import hypot
+
+import cv2
+import numpy as np
+
+from .nets import Picture
+from .reading import S, Spot
+from .thumbnail import IDENTITY, Mask, Thumbnail, Transform, changed, grown, warped, zoom_for
+
+_KEPT, _KEPT_WHOLE = 4.0, 0.6  # seconds for which thumbnails, and whole pictures, are kept
+_SPECK = 5  # pixels of a thumbnail; fewer are no movement
+_JOLT, _LONGEST_JUMP = 2.5, 20  # pixels of a thumbnail, from one frame to the next
+_WIDESPREAD = 30  # pixels of a thumbnail, as a standard deviation
+_BETTER = 0.95  # a new registration must leave less than this share of the changed pixels
+
+
+@dataclass(eq=False)
+class Frame:
+    at: float
+    picture: Picture | None
+    zoom: float  # from the picture to the thumbnail
+    pose: Transform  # from the still's thumbnail to this frame's
+    small: Thumbnail  # lined up with the still
+    changed: Mask  # since the still
+
+    def from_still(self, spot: S) -> S:
+        """Return where a spot of the still is in this frame's picture."""
+        return _moved(spot, self.pose, self.zoom)
+
+    def to_still(self, spot: S) -> S:
+        return _moved(spot, _inverse(self.pose), self.zoom)
+
+    def close_up(self, spot: Spot) -> Picture:
+        """Cut a spot out of the whole picture, at a size that still shows the pips."""
+        assert self.picture is not None
+        spot = self.from_still(spot)
+        cut = cv2.getRectSubPix(self.picture, (max(round(spot.size), 2),) * 2, (spot.x, spot.y))
+        return cv2.GaussianBlur(cv2.resize(cut, (24, 24), interpolation=cv2.INTER_AREA), (3, 3), 0)
+
+
+class History:
+    def __init__(self, picture: Picture, at: float) -> None:
+        small = Thumbnail.of(picture)
+        self.still = Frame(at, picture, zoom_for(picture), IDENTITY, small, ~small.inside)
+        self.frames: deque[Frame] = deque()
+        self.is_jolted = False
+        self.began = self.last_moved = self.last_same = at
+        self.moved_at = np.full(small.inside.shape, at, np.float64)  # when each pixel last moved
+        self.backdrop = small  # the still, as it would look with no hand in it
+        self.hidden = ~small.inside  # what a hand or the dark hid in the still
+
+    @property
+    def latest(self) -> Frame:
+        return self.frames[-1] if self.frames else self.still
+
+    def add(self, picture: Picture, at: float) -> Frame:
+        before = self.latest
+        frame = Frame(at, picture, before.zoom, *self._register(Thumbnail.of(picture), before.pose))
+        self.is_jolted = self._apart(frame.pose, before.pose) > _JOLT
+        if np.count_nonzero(frame.changed) < _SPECK:
+            self.last_same = at
+        if frame.changed.any() or before.changed.any():
+            moving = changed(frame.small, before.small)
+            if np.count_nonzero(moving) >= _SPECK:
+                self.moved_at[grown(moving, 3)] = self.last_moved = at
+        if self.frames:  # its cached detail would treble the memory
+            before.small = Thumbnail(before.small.pixels, before.small.inside)
+        self.frames.append(frame)
+        while at - self.frames[0].at > _KEPT:
+            self.frames.popleft()
+        for old in self.frames:
+            if at - old.at > _KEPT_WHOLE:
+                old.picture = None
+        return frame
+
+    def restart(self, frame: Frame, backdrop: Thumbnail, hidden: Mask) -> None:
+        """Make a frame the still. Any that came after it are lined up with it afresh."""
+        assert frame.picture is not None
+        pose, later = frame.pose, [other for other in self.frames if other.at > frame.at]
+        small = frame.small if pose is IDENTITY else Thumbnail.of(frame.picture)
+        self.still = Frame(frame.at, frame.picture, frame.zoom, IDENTITY, small, ~small.inside)
+        self.backdrop = small if backdrop is frame.small else backdrop.warped(pose)
+        self.hidden = warped(hidden, pose)
+        self.__dict__.pop("_corners", None)
+        self.frames.clear()
+        for other in later:
+            lined = other.small.warped(pose)
+            onward = other.pose @ _inverse(pose)
+            self.frames.append(
+                replace(other, pose=onward, small=lined, changed=changed(lined, small))
+            )
+
+    def _register(self, small: Thumbnail, last: Transform) -> tuple[Transform, Thumbnail, Mask]:
+        """Choose the pose that leaves least changed: as before, unmoved, or a new estimate.
+
+        On a plain floor the only corners may be on a moving die or hand. A pose that follows those
+        makes the rest of the picture change, and so loses.
+        """
+
+        def tried(pose: Transform) -> tuple[Transform, Thumbnail, Mask]:
+            lined = small.warped(_inverse(pose))
+            return pose, lined, changed(lined, self.still.small)
+
+        best = tried(last)
+        if (least := np.count_nonzero(best[2])) < _SPECK:
+            return best
+        guesses: list[tuple[Transform | None, float]] = [(IDENTITY, 1)]
+        if self._has_shifted(best[2]):
+            guesses += [(self._flow(small, last), _BETTER), (last @ self._slip(best[1]), _BETTER)]
+        for pose, margin in guesses:
+            if pose is not None and self._apart(pose, best[0]) > 0.5:
+                other = tried(pose)
+                count = np.count_nonzero(other[2])
+                if count < margin * least and self._is_plausible(pose, last, best[2] & ~other[2]):
+                    best, least = other, count
+        return best
+
+    def _is_plausible(self, pose: Transform, last: Transform, explained: Mask) -> bool:
+        """A jump must explain changes all over the picture, or it only lays one die on another."""
+        jump = self._apart(pose, last)
+        if pose is IDENTITY or jump <= _JOLT:
+            return True
+        return jump < _LONGEST_JUMP and hypot(*np.std(np.nonzero(explained), axis=1)) > _WIDESPREAD
+
+    def _has_shifted(self, changed: Mask) -> bool:
+        """Whether enough of the still's corners have changed to suggest that the camera moved."""
+        columns, rows = self._corners[:, 0].astype(int).T
+        return len(rows) >= 4 and bool(grown(changed, 2)[rows, columns].mean() > 0.25)
+
+    def _slip(self, lined: Thumbnail) -> Transform:
+        """Return the shift that is left, by phase correlation. It needs edges but no corners."""
+        then, now = (t.detail[..., 1].astype(np.float32) - 128 for t in (self.still.small, lined))
+        (across, down), peak = cv2.phaseCorrelate(then, now)
+        return np.array([(1, 0, across), (0, 1, down), (0, 0, 1)]) if peak > 0.1 else IDENTITY
+
+    def _flow(self, small: Thumbnail, guess: Transform) -> Transform | None:
+        corners = self._corners
+        found, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            _even(self.still.small),
+            _even(small),
+            corners,
+            cv2.transform(corners, guess[:2]),
+            winSize=(15, 15),
+            maxLevel=2,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05),
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        if (kept := tracked.ravel() > 0).sum() < 4:
+            return None
+        fit, agree = cv2.estimateAffinePartial2D(
+            corners[kept], found[kept], ransacReprojThreshold=1, maxIters=100
+        )
+        if fit is None or agree.sum() < 4 or hypot(fit[0, 0] - 1, fit[0, 1]) > 0.2:
+            return None
+        return np.vstack([fit, (0, 0, 1)])
+
+    @cached_property
+    def _corners(self) -> Picture:
+        clear = (~grown(self.hidden, 3)).view(np.uint8)
+        corners = cv2.goodFeaturesToTrack(_even(self.still.small), 40, 0.02, 7, mask=clear)
+        return np.empty((0, 1, 2), np.float32) if corners is None else corners
+
+    def _apart(self, one: Transform, other: Transform) -> float:
+        """Return how far two poses disagree, at the worst corner of a thumbnail."""
+        height, width = self.hidden.shape
+        corners = np.array([(0, width, 0, width), (0, 0, height, height), (1, 1, 1, 1)])
+        return float(np.abs((one - other) @ corners).max())
+
+
+def _even(small: Thumbnail) -> Picture:
+    """Return a grey picture that does not depend on the exposure, as optical flow requires."""
+    grey = cv2.cvtColor(small.pixels, cv2.COLOR_BGR2GRAY)
+    grey = cv2.convertScaleAbs(grey, alpha=100 / (cv2.mean(grey)[0] + 1))
+    return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (31, 31)), -1.5, 128)
+
+
+def _inverse(pose: Transform) -> Transform:
+    return pose if pose is IDENTITY else np.asarray(np.linalg.inv(pose), np.float64)
+
+
+def _moved(spot: S, pose: Transform, zoom: float) -> S:
+    x, y, _ = pose @ (spot.x * zoom, spot.y * zoom, 1) / zoom
+    return replace(spot, x=float(x), y=float(y), size=spot.size * hypot(*pose[0, :2]))
