@@ -33,7 +33,7 @@ def shot(browser, address, size, scheme, ready):
     page = context.new_page()
     page.goto(address)
     page.locator(ready).first.wait_for()
-    page.wait_for_timeout(8000)  # for Ralph's chart, and the message that it has paired
+    page.wait_for_timeout(8000)  # Ralph draws his chart, and the pairing toast fades.
     return Image.open(io.BytesIO(page.screenshot()))
 
 
