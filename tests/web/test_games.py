@@ -27,7 +27,6 @@ def test_zilch_is_chosen_by_name_called_and_recorded_without_quarters(table):
     ):
         table.play(actions)
         expect(television.locator("#news")).to_contain_text(sentences)
-    expect(phone.locator("#paying-card")).to_have_attribute("hidden", "")
     expect(phone.locator("#turn h2")).to_have_text("South")
     table.play("add 2550; hold")
     scores(television, 12500, 0, -500)

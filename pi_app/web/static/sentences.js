@@ -71,12 +71,14 @@ export function lastTurn({ state, game }) {
 export function whoIsUp({ state, game }) {
   if (!state.turn) return result({ state, game });
   const player = who(state.players[game.up]);
-  if (!state.needs) return [s`${player} is up.`, risk({ game })];
+  if (!state.needs) return [s`${player} is up.`, risk({ state, game })];
   return [s`${player} is up, and needs ${state.needs} to beat ${{ player: game.chased }}.`];
 }
 
-export const risk = ({ game }) =>
-  game.at_stake > 0 && s`A third bust ${game.lost ? "costs" : "would cost"} ${game.at_stake}.`;
+export const risk = ({ state, game }) =>
+  game.at_stake > 0 &&
+  !state.needs &&
+  s`A third bust ${game.lost ? "costs" : "would cost"} ${game.at_stake}.`;
 
 function result({ state, game }) {
   const winners = listed(state.winners.map((player) => ({ player })));
@@ -107,9 +109,6 @@ export function outlook({ state, game }, points, unsure) {
     return s`Holding now ${game.to_play.length > 1 ? "takes the lead" : "wins"} with ${total}.`;
   return s`Holding now makes ${total}${total >= game.ending_score && ", and starts the final round"}.`;
 }
-
-export const risk = ({ state, game }) =>
-  game.at_stake > 0 && !state.needs && !game.lost && s`Another bust would cost ${game.at_stake}.`;
 
 // Says what the latest keep made, if it was a straight or hot dice.
 export function feat({ state, game }) {

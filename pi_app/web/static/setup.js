@@ -192,7 +192,6 @@ export function payingChoice({ keeps_tab }) {
 function follow({ setup }) {
   $("#paying-card").hidden = !setup.quarters;
   fill($("#paying"), payingChoice(setup));
-  $("#paying-card").hidden = !(setup.rules.ante || setup.rules.straight_pays);
   const seats = seatsEdited ? mergedSeats(setup) : setup.players;
   [offered, knownBefore] = [setup.players, setup.known];
   if (!seats.length || String(seats) !== String(typed())) drawSeats(seats);
