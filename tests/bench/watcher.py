@@ -19,7 +19,6 @@ import time
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
-from statistics import median
 
 import cv2
 import numpy as np
@@ -165,10 +164,9 @@ def cpu():
         packages = (released(folder), "dicebox_tower")
         for die_px, given in ((28, 28), (40, 40), (58, 58), (40, None)):
             play = turn(die_px)
-            runs = [[costs(package, given, *play) for package in packages] for _ in range(3)]
+            before, after = (costs(package, given, *play) for package in packages)
             print(f"a die of {die_px} px, {'given' if given else 'not given'}:")
-            for n, name in enumerate(names):
-                then, now = (median(run[side][n] for run in runs) for side in (0, 1))
+            for name, then, now in zip(names, before, after, strict=True):
                 print(f"  {name}: {now:.1f} ms, released {then:.1f} ms, ratio {now / then:.2f}")
 
 
