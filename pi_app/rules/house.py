@@ -169,7 +169,8 @@ def allowed(name: str) -> str:
     values = ALLOWED[name]
     if isinstance(values, range):
         return f"{values[0]} to {values[-1]}" + (", in fives" if RULES[name].in_points else "")
-    return " or ".join(map(spell, values))
+    *others, last = map(spell, values)
+    return f"{', '.join(others)} or {last}"
 
 
 def read_rule(name: str, text: str) -> tuple[str, Value]:

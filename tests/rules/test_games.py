@@ -75,7 +75,7 @@ def test_any_rules_are_written_to_a_sheet_and_read_back():
         ),
         (f"{FARKLE}; rule hold 35", 3, "hold must be in fifties at scale 10, not 35"),
         ("rule scale 3; players A, B", 1, "scale must be 1 or 10, not '3'"),
-        ("rule game farkel; players A, B", 1, "did you mean farkle?"),
+        ("rule game farkel; players A, B", 1, "family, farkle or zilch, not 'farkel'; did you"),
         (f"{FARKLE}; rule game zilch", 3, "game was already set to farkle"),
         ("Game zilch; players A, B", 1, "write 'rule game zilch'"),
         (f"{FARKLE}; add 75", 3, "points come in fifties, and 75 does not"),
