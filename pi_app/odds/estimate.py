@@ -41,8 +41,8 @@ FITTED = {
 }
 MEASURED = {
     "family": Measurement((3, 4, 6), 0.01),
-    "farkle": Measurement((3,), 0.01),
-    "zilch": Measurement((2,), 0.01),
+    "farkle": Measurement((3, 4), 0.01),
+    "zilch": Measurement((2, 3, 4), 0.02),
 }
 
 

@@ -143,7 +143,7 @@ def test_each_bust_running_lowers_a_zilch_players_estimate():
     chances = [one.win[0] for one in advice]
     assert chances == sorted(set(chances), reverse=True)
     assert chances[3] == pytest.approx(zilch(2500, 3000).win[0])
-    assert {(one.exact, one.measured_within) for one in advice} == {(False, 0.01)}
+    assert {(one.exact, one.measured_within) for one in advice} == {(False, 0.02)}
 
 
 @pytest.mark.parametrize("strength", [Strength.STEADY, Strength.BEST])
