@@ -226,7 +226,7 @@ def _finished(
             imported = began == ended  # Only an import writes a whole game in one instant.
             later = ended = ended.set_by(later) if later else ended
             seats = _seats(_read_summary(body), names)
-            rules = _read_rules(first[11])
+            rules = _read_rules(first[11] or "{}")  # A game whose start was lost has none.
             yield GameResult(game, seats, began, ended, imported, game in struck, rules), body
         seen.add(game)
 

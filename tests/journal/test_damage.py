@@ -335,7 +335,7 @@ def test_with_no_copy_the_box_starts_on_a_beginning_of_a_real_game(folder, sound
 
 def test_with_no_copy_a_bad_page_costs_only_the_game_that_it_held(folder, sound):
     (folder / COPY_NAME).unlink()
-    at = (folder / FILE_NAME).read_bytes().index(b'{"game":2,"line":"add 5"}') // PAGE + 2
+    at = (folder / FILE_NAME).read_bytes().index(b'{"game":2,"line":"add 5"}') // PAGE + 1
     overwrite(folder / FILE_NAME, at * PAGE)
     saved, news = reopen(folder)
     assert "so check the scores" in news
