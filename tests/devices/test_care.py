@@ -84,7 +84,8 @@ def test_a_matrix_alone_sets_up_and_plays_a_whole_game(tmp_path):
 
     async def play(box):
         pictures = []
-        for line in ["tap next", "tap keep", "press keep 2700", "tap hold", *["tap next"] * 3]:
+        three_seats = ["tap next", "tap next", "tap keep", "tap next", "tap keep"]
+        for line in [*three_seats, "press keep 2700", "tap hold", *["tap next"] * 3]:
             await do(box, line)
             pictures.append(box.chips[0].picture().tobytes())
         assert all(before != after for before, after in pairwise(pictures))
