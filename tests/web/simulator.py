@@ -9,6 +9,8 @@ from types import SimpleNamespace
 from tests.conftest import DICEBOX
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The address bar's pop-up is a page of its own, which costs seconds of CPU in every new window.
+_FLAGS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
 
 
 @contextmanager
@@ -34,4 +36,4 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
