@@ -5,6 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from pi_app.system.files import write_atomically
+
 from .errors import TowerError
 
 # The card's first partition, which an overlay on the root file system leaves writable.
@@ -53,19 +55,9 @@ def check_writable(file: Path) -> None:
 
 
 def save(calibration: Calibration, file: Path) -> None:
-    """Write the file so that a power cut leaves either the old one or the new one."""
-    draft = file.with_name(f"{file.name}.new")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as out:
-            out.write(msgspec.json.format(msgspec.json.encode(calibration), indent=0) + b"\n")
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(file)
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        text = msgspec.json.format(msgspec.json.encode(calibration), indent=0)
+        write_atomically(file, text + b"\n")
     except OSError as error:
         raise TowerError(f"cannot write {file}: {error.strerror}") from None
