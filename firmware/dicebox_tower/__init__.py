@@ -7,5 +7,5 @@ delivers that report. `runner` joins these up, and `cli` is the `dicebox-tower` 
 Each throw is reported once, and a correction is marked as a reread. Dice that lie in the tray at
 the start were not thrown, so a restart repeats nothing. Nothing is written to the card unless the
 user asks, so the power may be cut at any time. The firmware must not know the rules of the game or
-whose turn it is: all that it shares with the box is the protocol in `pi_app.tower`.
+whose turn it is: it shares only the protocol in `pi_app.tower`, and the way to write a file.
 """

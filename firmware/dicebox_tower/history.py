@@ -12,14 +12,15 @@ from math import hypot
 import cv2
 import numpy as np
 
-from .nets import Picture
+from .nets import Finder, Picture
 from .reading import S, Spot
-from .thumbnail import IDENTITY, Mask, Thumbnail, Transform, changed, grown, warped, zoom_for
+from .thumbnail import IDENTITY, Mask, Thumbnail, Transform, changed, grown, halved, warped, zoom_for
 
 _KEPT, _KEPT_WHOLE = 4.0, 0.6  # seconds for which thumbnails, and whole pictures, are kept
 _SPECK = 5  # pixels of a thumbnail; fewer are no movement
 _JOLT, _LONGEST_JUMP = 2.5, 20  # pixels of a thumbnail, from one frame to the next
 _WIDESPREAD = 30  # pixels of a thumbnail, as a standard deviation
+_LIKE_A_DIE = 0.5  # as the finder scores it
 _BETTER = 0.95  # a new registration must leave less than this share of the changed pixels
 
 
@@ -27,6 +28,7 @@ _BETTER = 0.95  # a new registration must leave less than this share of the chan
 class Frame:
     at: float
     picture: Picture | None
+    reduced: Picture  # kept as long as the thumbnail; dice can be found in it, but not read
     zoom: float  # from the picture to the thumbnail
     pose: Transform  # from the still's thumbnail to this frame's
     small: Thumbnail  # lined up with the still
@@ -46,11 +48,23 @@ class Frame:
         cut = cv2.getRectSubPix(self.picture, (max(round(spot.size), 2),) * 2, (spot.x, spot.y))
         return cv2.GaussianBlur(cv2.resize(cut, (24, 24), interpolation=cv2.INTER_AREA), (3, 3), 0)
 
+    def dice_near(self, spot: Spot, dice: float, finder: Finder) -> list[Spot]:
+        """Return what the finder takes for dice, at rest or rolling, within so many of a spot."""
+        shrink, here = self.zoom / zoom_for(self.reduced), self.from_still(spot)
+        side = max(round(2 * (dice + 1) * here.size * shrink), 1)
+        cut = cv2.getRectSubPix(self.reduced, (side, side), (here.x * shrink, here.y * shrink))
+        left, top = (middle - (side - 1) / 2 / shrink for middle in (here.x, here.y))
+        found = (
+            self.to_still(Spot(left + die.x / shrink, top + die.y / shrink, here.size))
+            for die in finder.find(cut, here.size * shrink, _LIKE_A_DIE)
+        )
+        return [die for die in found if die.distance(spot) < dice]
+
 
 class History:
     def __init__(self, picture: Picture, at: float) -> None:
-        small = Thumbnail.of(picture)
-        self.still = Frame(at, picture, zoom_for(picture), IDENTITY, small, ~small.inside)
+        small = Thumbnail.of(reduced := halved(picture))
+        self.still = Frame(at, picture, reduced, zoom_for(picture), IDENTITY, small, ~small.inside)
         self.frames: deque[Frame] = deque()
         self.is_jolted = False
         self.began = self.last_moved = self.last_same = at
@@ -63,8 +77,9 @@ class History:
         return self.frames[-1] if self.frames else self.still
 
     def add(self, picture: Picture, at: float) -> Frame:
-        before = self.latest
-        frame = Frame(at, picture, before.zoom, *self._register(Thumbnail.of(picture), before.pose))
+        before, reduced = self.latest, halved(picture)
+        lined = self._register(Thumbnail.of(reduced), before.pose)
+        frame = Frame(at, picture, reduced, before.zoom, *lined)
         self.is_jolted = self._apart(frame.pose, before.pose) > _JOLT
         if np.count_nonzero(frame.changed) < _SPECK:
             self.last_same = at
@@ -86,8 +101,8 @@ class History:
         """Make a frame the still. Any that came after it are lined up with it afresh."""
         assert frame.picture is not None
         pose, later = frame.pose, [other for other in self.frames if other.at > frame.at]
-        small = frame.small if pose is IDENTITY else Thumbnail.of(frame.picture)
-        self.still = Frame(frame.at, frame.picture, frame.zoom, IDENTITY, small, ~small.inside)
+        small = frame.small if pose is IDENTITY else Thumbnail.of(frame.reduced)
+        self.still = replace(frame, pose=IDENTITY, small=small, changed=~small.inside)
         self.backdrop = small if backdrop is frame.small else backdrop.warped(pose)
         self.hidden = warped(hidden, pose)
         self.__dict__.pop("_corners", None)

@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, takewhile
 from math import inf
 from statistics import median_low
 
@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 
 from .history import Frame, History
-from .nets import Picture
+from .nets import Finder, Picture
 from .reading import Die, Reading, Spot, among
 from .thumbnail import (
     Mask,
@@ -37,12 +37,12 @@ from .thumbnail import (
     relit,
     share,
 )
-from .tray import Arrival, Departure
+from .tray import FULL_THROW, Arrival, Departure
 
 # Radii round a die's middle, and areas, both counted in dice.
 _CORE, _WHOLE, _TOUCHING, _NEAR = 0.4, 0.75, 0.95, 1.6
 _CRUMB, _FINGER, _HAND = 0.2, 1.5, 4  # the least for a die, a hand at the edge, and any other hand
-_UNMOVED = 0.2
+_JITTER, _UNMOVED = 0.1, 0.2
 _ALIKE = 0.85  # the correlation between two pictures of one thing
 _TURNED = 0.6  # and between two of one face, below which the die has been turned round
 _RELIT = 4  # times brighter or darker, at which two pictures cannot be compared
@@ -70,10 +70,12 @@ class _Passing:
 class Inspection:
     """It is the `tray.Evidence` for the latest frame. Places are given as in the last still."""
 
-    def __init__(self, history: History, reading: Reading, resting: list[Die], die_px: float):
+    def __init__(
+        self, history: History, reading: Reading, resting: list[Die], die_px: float, finder: Finder
+    ) -> None:
         self.frame, self.at = history.latest, history.latest.at
         self._history, self._frames, self._still = history, [*history.frames], history.still
-        self._backdrop = history.backdrop
+        self._backdrop, self._finder = history.backdrop, finder
         self._resting, self._die = resting, die_px * self.frame.zoom
         self._differences: dict[tuple[Frame, Frame], Mask] = {}
         self._passings: dict[Frame, _Passing] = {}
@@ -123,9 +125,18 @@ class Inspection:
         others = (new for new in self.reading.dice if new.sure and new.face != die.face)
         if die.sure and among(die, others):
             return True
-        if any(new.face == die.face and new.distance(die) < _UNMOVED for new in self.reading.dice):
+        twins = (new.distance(die) for new in self.reading.dice if new.face == die.face)
+        apart = min(twins, default=inf)
+        if _JITTER < apart < 1 and self._was_exchanged(die):
+            return True
+        if apart < _UNMOVED:
             return self._is_disturbed(die, _TURNED) or self._was_replaced(die)
         return self._is_disturbed(die)
+
+    def _was_exchanged(self, die: Die) -> bool:
+        """Whether the die that lies nearly in this one's place came only after a time with none."""
+        since = [*takewhile(lambda f: not self._is_there(die, f, self._still), self._frames[::-1])]
+        return len(since) > 3 and not all(f.dice_near(die, 0.5, self._finder) for f in since[-4:])
 
     def rest(self, spot: Spot) -> float:
         """Return for how many seconds this has looked the same in the same place."""
@@ -148,7 +159,7 @@ class Inspection:
 
     def is_covered(self) -> bool:
         """Whether a hand touches a die that arrived, or lies where one was last seen."""
-        if not self.hand.any():
+        if not self.hand.any() or sum(die.sure for die in self.reading.dice) >= FULL_THROW:
             return False
         hand = self.hand & ~self._discs(self.reading.dice, _WHOLE)
         if (hand & self._discs(self.arrived, _TOUCHING)).any():
@@ -166,7 +177,9 @@ class Inspection:
     def next_backdrop(self) -> Thumbnail:
         """Return this frame, but with what was there before in place of a hand that moves."""
         now = self.frame.small
-        if not (self._history.moved_at[self.hand] > self.at - _STALE_HAND).any():
+        # Dice that came or went beside a false hand must not keep it alive.
+        itself = opened(self.hand & ~grown(self._dice, 0.4 * self._die), 0.2 * self._die)
+        if share(self._history.moved_at > self.at - _STALE_HAND, itself) < 0.1:
             return now
         hand = grown(self.hand, 2) & ~self._discs(self.reading.dice, _WHOLE)
         return Thumbnail(
@@ -273,17 +286,20 @@ class Inspection:
         """Return how a die left the place where it lay in an earlier frame."""
         frames = [seen, *(frame for frame in self._frames if frame.at > seen.at)]
         # A die that has landed in its place may look just like it, so those frames are passed over.
-        backwards = (
-            (n, self._is_there(die, frames[n], seen)) for n in reversed(range(len(frames)))
-        )
-        last = next((n for n, there in dropwhile(lambda f: f[1], backwards) if there), 0)
+        # So may one that rolls through it, but only for a single frame.
+        there = [self._is_there(die, frame, seen) for frame in frames]
+        earlier = dropwhile(there.__getitem__, reversed(range(1, len(frames))))
+        last = next((n for n in earlier if there[n] and there[n - 1]), 0)
+        # A change of light can disguise a die that has not moved, but the finder still sees it.
+        while last + 2 < len(frames) and frames[last + 1].dice_near(die, _JITTER, self._finder):
+            last += 1
         left, after = frames[last].at, frames[last + 1 :]
         if left - self._history.began < _AT_START:
             return Departure.LIFTED
         rests = [*map(self._came_to_rest, self.arrived)] or [inf]
         if not after or after[0].at >= max(rests) or self._share(self._was_hidden, die) > 0.5:
             return Departure.UNSEEN
-        if median_low(rests) - left < _TOO_QUICK or self._is_struck(die, after[0]):
+        if median_low(rests) - left < _TOO_QUICK or self._is_struck(die, after[:2]):
             return Departure.TUMBLED if min(rests) - left > _LONG_ROLL else Departure.KNOCKED
         # If its place was in view for a while before any die stopped near it, it had really gone.
         nearest = min(self.arrived, key=die.distance, default=None)
@@ -292,18 +308,30 @@ class Inspection:
         in_view = any(self._share(hand, die, _TOUCHING) < 0.1 for hand in views)
         return Departure.LIFTED if in_view else Departure.UNSEEN
 
-    def _is_struck(self, die: Die, frame: Frame) -> bool:
+    def _is_struck(self, die: Die, frames: list[Frame]) -> bool:
         """Whether something of a die's size was rolling by a die, with no hand near."""
-        passing = self._passing(frame)
+        passing = self._passing(frames[0])
         if self._share(passing.hand, die, 2 * _NEAR) > 0:
             return False
         near = (
             self._discs([die], _NEAR) & ~grown(passing.hand, self._die) & ~(self._seen & self._lay)
         )
-        rolling = sum(
-            np.count_nonzero(t & near) for t in passing.loose if t.sum() < 3 * self._die**2
-        )
-        return bool(rolling > 2 * _CRUMB * self._die**2)
+        small = (thing for thing in passing.loose if thing.sum() < 3 * self._die**2)
+        if sum(np.count_nonzero(thing & near) for thing in small) <= 2 * _CRUMB * self._die**2:
+            return False
+        # A hand that is coloured like the table shows only in pieces, so the finder must agree.
+        # It cannot see a fast die, which is why it is not asked when little else was passing.
+        passed = sum(map(np.count_nonzero, (passing.hand, *passing.loose))) / self._die**2
+        return passed < _FINGER or self._finds_loose_die(die, frames, self._resting)
+
+    def was_seen_to_roll(self, die: Die) -> bool:
+        landed = self._came_to_rest(die)
+        frames = [frame for frame in self._frames if 0 < landed - frame.at < _TOO_QUICK]
+        return self._finds_loose_die(die, frames, [*self._resting, *self.reading.dice])
+
+    def _finds_loose_die(self, near: Spot, frames: list[Frame], lying: list[Die]) -> bool:
+        found = (die for frame in frames for die in frame.dice_near(near, 2 * _NEAR, self._finder))
+        return any(not among(die, lying) for die in found)
 
     def _came_to_rest(self, spot: Spot) -> float:
         """Return since when a new die has lain there. One blurred frame is forgiven."""

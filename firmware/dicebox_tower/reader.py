@@ -51,16 +51,16 @@ def _anywhere(_: Spot) -> bool:
 
 class Reader:
     def __init__(self) -> None:
-        self._finder = Finder()
+        self.finder = Finder()
         self._counter = Net("counter")
 
     def read(self, picture: Picture, die_px: float, wanted: Filter = _anywhere) -> Reading:
         """Read the dice. `die_px` is how wide one looks, and may be out by about half."""
         check_scale(picture, die_px)
-        found = [*islice(filter(wanted, self._finder.find(picture, die_px)), _MOST)]
+        found = [*islice(filter(wanted, self.finder.find(picture, die_px)), _MOST)]
         seen = _usual_size(found) or die_px
         if not 0.84 < seen / die_px < 1.2 and seen >= smallest_die(picture):
-            found = [*islice(filter(wanted, self._finder.find(picture, seen)), _MOST)]
+            found = [*islice(filter(wanted, self.finder.find(picture, seen)), _MOST)]
         odds = self._odds(picture, found, _usual_size(found) or die_px)
         return _judged(found, odds, picture)
 

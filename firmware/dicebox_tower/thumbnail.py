@@ -41,9 +41,8 @@ class Thumbnail:
 
     @classmethod
     def of(cls, picture: Picture) -> "Thumbnail":
+        picture = halved(picture)
         height, width = (max(round(side * zoom_for(picture)), 8) for side in picture.shape[:2])
-        while picture.shape[1] >= 2 * width:  # OpenCV halves ten times faster than it averages
-            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return cls(cv2.GaussianBlur(cv2.resize(picture, (width, height)), (3, 3), 0))
 
     def warped(self, transform: Transform) -> "Thumbnail":
@@ -72,6 +71,13 @@ class Thumbnail:
 
 def zoom_for(picture: Picture) -> float:
     return _SIDE / float(max(picture.shape[:2]))
+
+
+def halved(picture: Picture) -> Picture:
+    """Halve a picture while it stays no smaller than a thumbnail. Any other zoom is much slower."""
+    while zoom_for(picture) <= 0.5 and min(picture.shape[:2]) > 1:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return picture
 
 
 def changed(now: Thumbnail, then: Thumbnail) -> Mask:
@@ -108,7 +114,7 @@ def foreground(now: Thumbnail, floor: Thumbnail, detail: Mask) -> Mask:
     brightness, usual = (cv2.transform(picture, _MEAN) + 2 for picture in (seen, bare))
     shade = np.clip(brightness / usual, _SHADOW, 1 / _SHADOW)
     error = _strongest(cv2.absdiff(seen, bare * cv2.merge([shade] * 3)))
-    limit = _OTHER_COLOUR * (np.maximum(brightness, usual) + _BLACK)
+    limit = _OTHER_COLOUR * (brightness + _BLACK)
     limit[_strongest(cv2.max(now.pixels, floor.pixels)) > _CLIPPED] *= 2.5
     covered = error > np.maximum(limit, 3 * _median(error[::5, ::5]))
     covered |= _outlined(opened(brightness > (1 + _GLOW) * usual + 4, 1), detail)

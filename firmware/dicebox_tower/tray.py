@@ -18,6 +18,7 @@ FULL_THROW = 6
 _LATE = 1.5  # seconds; nobody picks up and throws again so soon
 _SURELY_LATE = 0.8  # seconds; after this, it could be a second throw into the same tray
 _NEAR = 1.5  # dice; a nudge seldom sends one farther
+_IN_PLACE = 0.15  # dice
 _TURNED = 3  # a change of face is as unlikely as sliding this many dice
 
 Pairs = dict[Die, Die]  # each die as it was, and as it is
@@ -50,6 +51,7 @@ class Evidence(Protocol):
     def saw_hand(self) -> bool: ...
     def has_left(self, die: Die) -> bool: ...
     def arrival(self, spot: Spot) -> Arrival: ...
+    def was_seen_to_roll(self, die: Die) -> bool: ...
     def departure(self, die: Die) -> Departure: ...
 
 
@@ -88,6 +90,7 @@ class Tray:
     def __init__(self, resting: Iterable[Die] = ()) -> None:
         self.resting = list(resting)
         self._throw: _OpenThrow | None = None
+        self._missing: list[Die] = []  # gone since the last throw, and perhaps only hidden
         self._was_covered = False  # whether a hand was over that throw in the last still
 
     @property
@@ -106,14 +109,16 @@ class Tray:
         stayed = [die for die in self.resting if not still.has_left(die)]
         gone = [die for die in self.resting if die not in stayed]
         fresh = [die for die in still.reading.dice if not among(die, stayed)]
-        new = [die for die in fresh if still.is_new(die)]
+        back = [die for die in fresh if self._is_back(die, still)]
+        new = [die for die in fresh if die not in back and still.is_new(die)]
         doubts = [d for d in still.reading.doubts if not among(d, stayed) and still.is_new(d)]
         account = _explain(gone, new, bool(stayed), still)
         now = {die: _read_again(die, still.reading) for die in stayed} | account.moved
         found = [die for die in fresh if die not in new and among(die, self.doubts)]
         # A 1 that did not come just now is more likely a stud than a die that was overlooked.
-        real = (die for die in fresh if die in new or die in found or (die.sure and die.face > 1))
+        real = (d for d in fresh if d in (*new, *found, *back) or (d.sure and d.face > 1))
         self.resting = [*(now[die] for die in stayed), *real]
+        self._missing = [] if account.thrown else [*self._missing, *gone][-2 * FULL_THROW :]
         self._follow(now, found, view)
         if len(new) < len(gone) and not account.thrown:
             doubts = self._cocked(doubts, gone, still)
@@ -122,9 +127,14 @@ class Tray:
 
     def carry(self, move: Move) -> None:
         """Give every place as it is in a new picture, after the camera has moved."""
-        self.resting = [*map(move, self.resting)]
+        self.resting, self._missing = [*map(move, self.resting)], [*map(move, self._missing)]
         if throw := self._throw:
             throw.dice, throw.doubts = [*map(move, throw.dice)], [*map(move, throw.doubts)]
+
+    def _is_back(self, die: Die, still: Evidence) -> bool:
+        """Whether a die is just where one like it was, so that something unnoticed had hidden it."""
+        twin = any(old.face == die.face and old.distance(die) < _IN_PLACE for old in self._missing)
+        return twin and not still.was_seen_to_roll(die)
 
     def _cocked(self, doubts: list[Spot], gone: list[Die], still: Evidence) -> list[Spot]:
         """Leave out the doubts that are only old dice, moved and now hard to read."""

@@ -23,6 +23,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from math import inf
 from statistics import median
+from typing import NamedTuple
 
 from pi_app.tower.messages import Reason
 
@@ -49,6 +50,14 @@ _PATTERN = 12  # so many "dice" with one face are a pattern in the floor
 _DARK = 16  # of 255, at the brightest place
 
 
+class _Sighting(NamedTuple):
+    """The best look so far at dice that have not been reported."""
+
+    seen: Inspection
+    picture: Picture
+    settled: bool
+
+
 class Watcher:
     """Whatever lies in the first picture was not thrown, so a restart repeats nothing.
 
@@ -72,7 +81,7 @@ class Watcher:
         self._size_proved = False
         self._reports: deque[Report] = deque()
         self._last: Inspection | None = None  # the last look, unless it became the still
-        self._sighting: tuple[Inspection, Picture] | None = None  # of dice not yet reported
+        self._sighting: _Sighting | None = None
         self._looked, self._due, self._waiting_since = at, at + PATIENCE, inf
         self._looks_left = 0
         self._skipped: tuple[Picture, float] | None = None
@@ -130,7 +139,7 @@ class Watcher:
 
     def _look(self, final: bool = False) -> None:
         seen = self._inspect()
-        if self._sighting and self._was_taken(self._sighting[0], seen):
+        if self._sighting and self._was_taken(self._sighting, seen):
             self._accept_sighting()
             seen = self._inspect()
         self._looked, self._due, self._last = seen.at, inf, seen
@@ -143,7 +152,7 @@ class Watcher:
             self._waiting_since = min(self._waiting_since, seen.at - max(rests, default=0))
         unsettled = min(rests) < SETTLE if rests else seen.at - self._history.last_moved < _QUIET
         # One blurred frame must not undo a better sight of the same dice.
-        poorer = self._sighting is not None and _count(seen) < _count(self._sighting[0])
+        poorer = self._sighting is not None and _count(seen) < _count(self._sighting.seen)
         unsettled = unsettled or poorer
         view = Reason.COVERED if covered else Reason.HURRIED if unsettled else None
         if view and not final and seen.at < self._waiting_since + PATIENCE:
@@ -167,16 +176,17 @@ class Watcher:
         if (
             dice
             and min(dice) >= _QUIET
-            and len(dice) >= (_count(self._sighting[0]) if self._sighting else 1)
+            and len(dice) >= (_count(self._sighting.seen) if self._sighting else 1)
         ):
             assert seen.frame.picture is not None
-            self._sighting = seen, seen.frame.picture
+            self._sighting = _Sighting(seen, seen.frame.picture, min(dice) >= SETTLE)
 
-    def _was_taken(self, earlier: Inspection, seen: Inspection) -> bool:
+    def _was_taken(self, sighting: _Sighting, seen: Inspection) -> bool:
+        earlier = sighting.seen
         dice = (spot for spot in earlier.arrived if isinstance(spot, Die))
         missing = [die for die in dice if seen.is_missing(die, earlier.frame)]
-        if not missing:
-            return False
+        if not missing or sighting.settled:
+            return bool(missing)
         rolled_on = any(seen.departure_since(die, earlier.frame).is_unaided for die in missing)
         if rolled_on or (seen.arrived and not seen.saw_hand(since=earlier.at)):
             self._sighting = None
@@ -184,7 +194,7 @@ class Watcher:
 
     def _accept_sighting(self) -> None:
         assert self._sighting
-        seen, picture = self._sighting
+        seen, picture, _ = self._sighting
         seen.frame.picture = picture  # the history may have dropped it
         self._accept(seen, Reason.COVERED if seen.is_covered() else Reason.HURRIED)
 
@@ -206,7 +216,6 @@ class Watcher:
             self._on_miss(Reason.DARK)
         if sure := [spot for spot in seen.arrived if isinstance(spot, Die) and spot.sure]:
             self._die_px = in_scale(frame.picture, median(die.size for die in sure))
-            self._size_proved = self._size_proved or any(die.face > 1 for die in sure)
         self._looks_left = _FURTHER_LOOKS if seen.arrived else self._looks_left - 1
         if self._tray.wants_another_look and self._looks_left > 0 and not seen.hand.any():
             self._due = frame.at + _AGAIN
@@ -218,8 +227,7 @@ class Watcher:
     def _inspect(self) -> Inspection:
         """Read the latest frame. If what arrived does not read well, try other sizes of die."""
         seen = self._read()
-        new = (die for die in seen.reading.dice if die.face > 1 and die in seen.arrived)
-        proved = any(die.sure for die in (seen.reading.dice if self._size_proved else new))
+        proved = self._proves_size(seen)
         # Dice much smaller than expected do not even count as having arrived.
         frame, lay = seen.frame, self._tray.resting
         stray = self._at_rest(frame) & ~discs(frame.small, lay, frame.zoom, 1.1)
@@ -228,12 +236,19 @@ class Watcher:
         die_px = self._measure(seen) if suspect and not proved else None
         if die_px and not (self._die_px and 0.75 < die_px / self._die_px < 1.33):
             self._adopt(die_px)
-            return self._read()
+            self._proves_size(seen := self._read())
         return seen
+
+    def _proves_size(self, seen: Inspection) -> bool:
+        """Whether a die reads surely. The first must be one that arrived, and not a stud-like 1."""
+        new = (die for die in seen.reading.dice if die.face > 1 and die in seen.arrived)
+        proved = any(die.sure for die in (seen.reading.dice if self._size_proved else new))
+        self._size_proved |= proved
+        return proved
 
     def _read(self) -> Inspection:
         """Read the dice where the picture has changed, but not sure ones that lie as they did."""
-        history, tray, last = self._history, self._tray, self._last
+        history, tray, last, finder = self._history, self._tray, self._last, self._reader.finder
         frame, moved = history.latest, history.latest.changed
         assert frame.picture is not None
 
@@ -247,7 +262,7 @@ class Watcher:
             moving = history.moved_at > last.at - _QUIET
             known += [die for die in untouched(last.reading.dice, moving) if not among(die, known)]
             if last.reading.sure and not moving.any():
-                return Inspection(history, last.reading, tray.resting, self._die)
+                return Inspection(history, last.reading, tray.resting, self._die, finder)
         moved = moved | discs(frame.small, unclear, frame.zoom, 0.3)
         reading, near = Reading(), self._near(frame, moved)
         if self._die_px and moved.any():
@@ -256,7 +271,7 @@ class Watcher:
                 frame.picture, self._die_px, lambda spot: near(spot) and not among(spot, skipped)
             ).moved(frame.to_still)
         reading = Reading((*known, *reading.dice), reading.doubts)
-        return Inspection(history, reading, tray.resting, self._die)
+        return Inspection(history, reading, tray.resting, self._die, finder)
 
     def _measure(self, seen: Inspection) -> float | None:
         frame = seen.frame
