@@ -14,7 +14,17 @@ import numpy as np
 
 from .nets import Finder, Picture
 from .reading import S, Spot
-from .thumbnail import IDENTITY, Mask, Thumbnail, Transform, changed, grown, halved, warped, zoom_for
+from .thumbnail import (
+    IDENTITY,
+    Mask,
+    Thumbnail,
+    Transform,
+    changed,
+    grown,
+    halved,
+    warped,
+    zoom_for,
+)
 
 _KEPT, _KEPT_WHOLE = 4.0, 0.6  # seconds for which thumbnails, and whole pictures, are kept
 _SPECK = 5  # pixels of a thumbnail; fewer are no movement

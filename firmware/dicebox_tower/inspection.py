@@ -133,6 +133,11 @@ class Inspection:
             return self._is_disturbed(die, _TURNED) or self._was_replaced(die)
         return self._is_disturbed(die)
 
+    def may_be_hidden(self, die: Die) -> bool:
+        """Whether more than dice changed around a die that is gone, as under an unnoticed hand."""
+        besides = self.frame.changed & ~grown(self._dice, 0.25 * self._die)
+        return bool((besides & self._discs([die], 2 * _NEAR)).any())
+
     def _was_exchanged(self, die: Die) -> bool:
         """Whether the die that lies nearly in this one's place came only after a time with none."""
         since = [*takewhile(lambda f: not self._is_there(die, f, self._still), self._frames[::-1])]

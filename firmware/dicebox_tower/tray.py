@@ -50,6 +50,7 @@ class Evidence(Protocol):
     def is_new(self, spot: Spot) -> bool: ...
     def saw_hand(self) -> bool: ...
     def has_left(self, die: Die) -> bool: ...
+    def may_be_hidden(self, die: Die) -> bool: ...
     def arrival(self, spot: Spot) -> Arrival: ...
     def was_seen_to_roll(self, die: Die) -> bool: ...
     def departure(self, die: Die) -> Departure: ...
@@ -118,7 +119,8 @@ class Tray:
         # A 1 that did not come just now is more likely a stud than a die that was overlooked.
         real = (d for d in fresh if d in (*new, *found, *back) or (d.sure and d.face > 1))
         self.resting = [*(now[die] for die in stayed), *real]
-        self._missing = [] if account.thrown else [*self._missing, *gone][-2 * FULL_THROW :]
+        hidden = [*self._missing, *filter(still.may_be_hidden, gone)]
+        self._missing = [] if account.thrown else hidden[-2 * FULL_THROW :]
         self._follow(now, found, view)
         if len(new) < len(gone) and not account.thrown:
             doubts = self._cocked(doubts, gone, still)
@@ -132,7 +134,7 @@ class Tray:
             throw.dice, throw.doubts = [*map(move, throw.dice)], [*map(move, throw.doubts)]
 
     def _is_back(self, die: Die, still: Evidence) -> bool:
-        """Whether a die is just where one like it was, so that something unnoticed had hidden it."""
+        """Whether a die is just where one like it was, and so had only been hidden."""
         twin = any(old.face == die.face and old.distance(die) < _IN_PLACE for old in self._missing)
         return twin and not still.was_seen_to_roll(die)
 

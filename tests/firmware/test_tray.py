@@ -14,7 +14,7 @@ def doubt(place):
     return Spot(100 * place, 0, 40)
 
 
-def settle(tray, *dice, doubts=(), moved=(), at=10, hand=False):
+def settle(tray, *dice, doubts=(), moved=(), at=10, hand=False, rolling=False):
     """`moved`: the places where the picture has changed."""
 
     def there(spot):
@@ -26,6 +26,8 @@ def settle(tray, *dice, doubts=(), moved=(), at=10, hand=False):
         is_new=there,
         has_left=there,
         saw_hand=lambda: hand,
+        may_be_hidden=lambda _: hand,
+        was_seen_to_roll=lambda _: rolling,
         arrival=lambda _: Arrival.ROLLED,
         departure=lambda _: Departure.UNSEEN if hand else Departure.KNOCKED,
     )
@@ -83,3 +85,16 @@ def test_a_kept_die_that_is_knocked_over_is_still_not_part_of_the_throw():
 def test_dice_pushed_aside_with_their_faces_up_were_not_thrown():
     tray, _ = thrown(die(0, 1), die(1, 5), die(2, 3))
     assert settle(tray, die(7, 1), die(8, 5), die(2, 3), moved=[0, 1, 7, 8], hand=True) is None
+
+
+def test_a_die_that_was_only_hidden_is_no_throw_when_it_is_seen_again():
+    tray, _ = thrown(die(0, 1), die(1, 4))
+    assert settle(tray, die(0, 1), moved=[1], hand=True) is None
+    assert settle(tray, die(0, 1), die(1, 4), moved=[1], at=20) is None
+
+
+def test_one_that_rolls_to_the_same_place_and_face_is_a_throw():
+    tray, _ = thrown(die(0, 1), die(1, 4))
+    assert settle(tray, die(0, 1), moved=[1], hand=True) is None
+    report = settle(tray, die(0, 1), die(1, 4), moved=[1], at=20, rolling=True)
+    assert report == Report((4,), sure=True)
