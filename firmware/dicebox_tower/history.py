@@ -26,6 +26,8 @@ from .thumbnail import (
     zoom_for,
 )
 
+ALIKE = 0.85  # the correlation between two pictures of one thing
+_SLACK = 2  # pixels by which two thumbnails may be out of line
 _KEPT, _KEPT_WHOLE = 4.0, 0.6  # seconds for which thumbnails, and whole pictures, are kept
 _SPECK = 5  # pixels of a thumbnail; fewer are no movement
 _JOLT, _LONGEST_JUMP = 2.5, 20  # pixels of a thumbnail, from one frame to the next
@@ -51,7 +53,19 @@ class Frame:
     def to_still(self, spot: S) -> S:
         return _moved(spot, _inverse(self.pose), self.zoom)
 
-    def close_up(self, spot: Spot) -> Picture:
+    def shows(self, spot: Spot, seen: "Frame") -> bool:
+        """Whether what lay at a spot in the frame `seen` lies there in this one too."""
+        side = max(round(0.8 * spot.size * self.zoom), 5)
+        middle = spot.x * self.zoom, spot.y * self.zoom
+        thing = cv2.getRectSubPix(seen.small.pixels, (side, side), middle)
+        around = cv2.getRectSubPix(self.small.pixels, (side + 2 * _SLACK,) * 2, middle)
+        return self is seen or _correlation(thing, around) > ALIKE
+
+    def likeness(self, spot: Spot, other: "Frame") -> float:
+        """Correlate a spot's pips. The light may differ, and the place by a sixth of a die."""
+        return _correlation(self._close_up(spot)[4:-4, 4:-4], other._close_up(spot))
+
+    def _close_up(self, spot: Spot) -> Picture:
         """Cut a spot out of the whole picture, at a size that still shows the pips."""
         assert self.picture is not None
         spot = self.from_still(spot)
@@ -199,6 +213,12 @@ class History:
         height, width = self.hidden.shape
         corners = np.array([(0, width, 0, width), (0, 0, height, height), (1, 1, 1, 1)])
         return float(np.abs((one - other) @ corners).max())
+
+
+def _correlation(face: Picture, around: Picture) -> float:
+    if min(cv2.meanStdDev(patch)[1].max() for patch in (face, around)) < 0.5:
+        return 0  # OpenCV says that a blank patch is like everything
+    return float(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _even(small: Thumbnail) -> Picture:
