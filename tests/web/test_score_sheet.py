@@ -100,7 +100,7 @@ def test_an_earlier_game_is_corrected_and_struck_and_two_names_are_merged(table)
     correct(page, table, ["Put it back in"], {}, f"{game}")
     tap(page, "Close")
 
-    correct(page, table, ["Rde has another name"], {"to keep?": "Red"}, "Red")
+    correct(page, table, ["Merge Rde with another name"], {"to keep?": "Red"}, "Red")
     expect(page.locator("#records li", has_text="2 wins in 2 games")).to_contain_text("Red")
     expect(records.filter(has_text="Rde")).to_have_count(0)
     correct(page, table, ["Rde is somebody else"], {}, "Rde")

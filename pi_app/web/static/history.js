@@ -80,7 +80,7 @@ function record(career) {
     h(
       "div",
       { class: "merging if-paired" },
-      quiet([name(career.name), " has another name"], () => merge(career)),
+      quiet(["Merge ", name(career.name), " with another name"], () => merge(career)),
       career.merged.map((other) =>
         quiet([name(other.name), " is somebody else"], () => separate(other, career)),
       ),
@@ -105,7 +105,7 @@ function merge(career) {
   const option = (other) => h("option", { value: other.player }, other.name);
   const choice = field("Which name to keep?", h("select", { name: "into" }, others.map(option)));
   const request = ({ into }) => ["merge", { player: career.player, into: Number(into) }];
-  propose([name(career.name), " has another name"], "Merge", choice, request);
+  propose(["Merge ", name(career.name), " with another name"], "Merge", choice, request);
 }
 
 function separate({ player, name: other }, career) {
