@@ -118,6 +118,15 @@ class Inspection:
                 return self.at - frame.at
         return 0
 
+    def contradicts(self, earlier: "Inspection") -> bool:
+        """Whether a die that has not moved since an earlier look was read as another face."""
+        return any(
+            die.face != old.face and among(die, [old]) and self.rest(die) >= self.at - earlier.at
+            for die in self.reading.dice
+            for old in earlier.reading.dice
+            if old.sure
+        )
+
     def hides(self, spot: Spot) -> bool:
         clear = among(spot, (die for die in self.reading.dice if die.sure))
         return not clear and self._motion.share(self.hand, spot, WHOLE) > 0.15
@@ -224,9 +233,10 @@ class Inspection:
 
     def _is_struck(self, die: Die, frames: list[Frame]) -> bool:
         """Whether something of a die's size was rolling by a die, with no hand near."""
-        passing = self._motion.passing(frames[0])
-        if self._motion.share(passing.hand, die, 2 * NEAR) > 0:
+        hands = (self._motion.passing(frame).hand for frame in frames)
+        if any(self._motion.share(hand, die, 2 * NEAR) for hand in hands):
             return False
+        passing = self._motion.passing(frames[0])
         near = (
             self._motion.discs([die], NEAR)
             & ~grown(passing.hand, self._motion.die)
@@ -272,6 +282,7 @@ class Inspection:
         """Whether a die's place was seen bare, though one just like it lies there now."""
         place, still = self._motion.discs([die], CORE), self._still.small
         around = self._motion.discs([die], 1.2) & ~self._motion.dice
+        nearby = self._motion.discs([die], NEAR)
 
         def is_bare(frame: Frame) -> bool:
             if share(frame.changed, place) < 0.1 or not around.any():
@@ -281,7 +292,10 @@ class Inspection:
             floor = relit(still, frame.small)[around].mean(axis=0) + 8
             if abs((frame.small.pixels[place].mean(axis=0) + 8) / floor - 1).max() > 0.3:
                 return False
-            return not (self._motion.passing(frame).loose or self._motion.passing(frame).hand.any())
+            passing = self._motion.passing(frame)
+            if any((thing & nearby).any() for thing in (passing.hand, *passing.loose)):
+                return False
+            return not frame.dice_near(die, 0.5, self._finder)  # it may match the floor
 
         return any(all(map(is_bare, pair)) for pair in pairwise(self._frames))
 

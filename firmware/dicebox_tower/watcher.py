@@ -142,6 +142,9 @@ class Watcher:
         if self._sighting and self._was_taken(self._sighting, seen):
             self._accept_sighting()
             seen = self._inspect()
+        if not final and self._last and seen.contradicts(self._last):
+            self._looked, self._due, self._last = seen.at, seen.at, None  # a third look decides
+            return
         self._looked, self._due, self._last = seen.at, inf, seen
         rests = [seen.rest(spot) for spot in seen.arrived]
         covered = seen.is_covered() if rests else bool(seen.hand.any())
@@ -277,10 +280,10 @@ class Watcher:
         frame = seen.frame
         assert frame.picture is not None
         # Under a camera that moves, little may seem to be at rest.
-        new = self._at_rest(frame) if frame.pose is IDENTITY else frame.changed
+        new = self._at_rest(frame) if frame.pose is IDENTITY and self._die_px else frame.changed
         if new.sum() < _SPECK:
             return None
-        wanted = self._near(frame, new, 0.1)
+        wanted = self._near(frame, new, 0.1 if self._die_px else 0)
         return self._reader.measure(frame.picture, wanted, doubtful=not self._size_proved)
 
     def _near(self, frame: Frame, mask: Mask, least: float = 0) -> Callable[[Spot], bool]:
