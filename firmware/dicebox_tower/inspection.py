@@ -84,6 +84,8 @@ class Inspection:
             die
         ):
             return False  # a die that is partly hidden may be misread
+        if self._was_gone_already(die):
+            return True
         others = (new for new in self.reading.dice if new.sure and new.face != die.face)
         if die.sure and among(die, others):
             return True
@@ -94,6 +96,12 @@ class Inspection:
         if apart < _UNMOVED:
             return self._is_disturbed(die, _TURNED) or self._was_replaced(die)
         return self._is_disturbed(die)
+
+    def _was_gone_already(self, die: Die) -> bool:
+        """Whether a die was believed to lie under a hand, and neither still shows it there."""
+        if among(die, self.reading.dice) or self._is_disturbed(die):
+            return False
+        return not self.frame.dice_near(die, 0.5, self._finder)
 
     def may_be_hidden(self, die: Die) -> bool:
         """Whether more than dice changed around a die that is gone, as under an unnoticed hand."""
@@ -197,7 +205,7 @@ class Inspection:
         return Arrival.PLACED if _SET_DOWN.search(states) else Arrival.ROLLED
 
     def departure(self, die: Die) -> Departure:
-        if among(die, self.reading.dice) and self._was_replaced(die):
+        if self._was_replaced(die) if among(die, self.reading.dice) else self._was_gone_already(die):
             return Departure.LIFTED
         return self.departure_since(die, self._still)
 
