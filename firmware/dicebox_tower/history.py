@@ -35,6 +35,10 @@ _WIDESPREAD = 30  # pixels of a thumbnail, as a standard deviation
 _LIKE_A_DIE = 0.5  # as the finder scores it
 _BETTER = 0.95  # a new registration must leave less than this share of the changed pixels
 
+_ECC_LIMIT = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.001
+
+_Lined = tuple[Transform, Thumbnail, Mask]  # a pose, the frame lined up by it, and what differs
+
 
 @dataclass(eq=False)
 class Frame:
@@ -138,29 +142,33 @@ class History:
                 replace(other, pose=onward, small=lined, changed=changed(lined, small))
             )
 
-    def _register(self, small: Thumbnail, last: Transform) -> tuple[Transform, Thumbnail, Mask]:
+    def _register(self, small: Thumbnail, last: Transform) -> _Lined:
         """Choose the pose that leaves least changed: as before, unmoved, or a new estimate.
 
         On a plain floor the only corners may be on a moving die or hand. A pose that follows those
         makes the rest of the picture change, and so loses.
         """
 
-        def tried(pose: Transform) -> tuple[Transform, Thumbnail, Mask]:
+        def tried(pose: Transform) -> _Lined:
             lined = small.warped(_inverse(pose))
             return pose, lined, changed(lined, self.still.small)
 
-        best = tried(last)
-        if (least := np.count_nonzero(best[2])) < _SPECK:
-            return best
-        guesses: list[tuple[Transform | None, float]] = [(IDENTITY, 1)]
-        if self._has_shifted(best[2]):
-            guesses += [(self._flow(small, last), _BETTER), (last @ self._slip(best[1]), _BETTER)]
-        for pose, margin in guesses:
-            if pose is not None and self._apart(pose, best[0]) > 0.5:
-                other = tried(pose)
-                count = np.count_nonzero(other[2])
-                if count < margin * least and self._is_plausible(pose, last, best[2] & ~other[2]):
-                    best, least = other, count
+        def better(best: _Lined, pose: Transform | None, margin: float = _BETTER) -> _Lined:
+            if pose is None or self._apart(pose, best[0]) <= 0.5:
+                return best
+            other = tried(pose)
+            wins = np.count_nonzero(other[2]) < margin * np.count_nonzero(best[2])
+            return other if wins and self._is_plausible(pose, last, best[2] & ~other[2]) else best
+
+        unmoved = tried(last)
+        if np.count_nonzero(unmoved[2]) < _SPECK:
+            return unmoved
+        best = better(unmoved, IDENTITY, 1)
+        if self._has_shifted(unmoved[2]):
+            best = better(best, self._flow(small, last))
+            best = better(best, last @ self._slip(unmoved[1]))
+            if best[0] is not IDENTITY and self._has_shifted(best[2]):
+                best = better(best, self._refined(small, best[0]))
         return best
 
     def _is_plausible(self, pose: Transform, last: Transform, explained: Mask) -> bool:
@@ -180,6 +188,16 @@ class History:
         then, now = (t.detail[..., 1].astype(np.float32) - 128 for t in (self.still.small, lined))
         (across, down), peak = cv2.phaseCorrelate(then, now)
         return np.array([(1, 0, across), (0, 1, down), (0, 0, 1)]) if peak > 0.1 else IDENTITY
+
+    def _refined(self, small: Thumbnail, guess: Transform) -> Transform | None:
+        """Fit the whole picture. That finds a turn when the corners have left with the dice."""
+        then, now = (cv2.pyrDown(_even(t)) for t in (self.still.small, small))
+        start = (guess[:2] * (1, 1, 0.5)).astype(np.float32)
+        try:
+            _, fit = cv2.findTransformECC(then, now, start, cv2.MOTION_EUCLIDEAN, _ECC_LIMIT)
+        except cv2.error:  # it did not converge
+            return None
+        return np.vstack([fit * (1, 1, 2), (0, 0, 1)])
 
     def _flow(self, small: Thumbnail, guess: Transform) -> Transform | None:
         corners = self._corners

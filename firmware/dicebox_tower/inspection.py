@@ -205,7 +205,11 @@ class Inspection:
         return Arrival.PLACED if _SET_DOWN.search(states) else Arrival.ROLLED
 
     def departure(self, die: Die) -> Departure:
-        if self._was_replaced(die) if among(die, self.reading.dice) else self._was_gone_already(die):
+        if (
+            self._was_replaced(die)
+            if among(die, self.reading.dice)
+            else self._was_gone_already(die)
+        ):
             return Departure.LIFTED
         return self.departure_since(die, self._still)
 

@@ -127,7 +127,7 @@ class Motion:
         if not 1 / _RELIT < brighter < _RELIT or self._covered.mean() > _FILLED:
             return (nowhere, ~nowhere) if saw_dice or brighter >= _RELIT else (~nowhere, nowhere)
         hand, cleared = nowhere, nowhere
-        for blob in self._split(self._covered, self._detail & ~self.dice)[0]:
+        for blob in self._split(self._covered, self._detail)[0]:
             # The places that old dice have left may run together, and are not a hand.
             if opened(blob & ~self.dice, 0.25 * self.die).sum() < 0.7 * self.die**2:
                 continue

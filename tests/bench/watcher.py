@@ -25,12 +25,11 @@ import numpy as np
 from dicebox_tower.nets import scaled
 from dicebox_tower.reader import Reader
 
-from tests.firmware.camera import Camera
 from tests.firmware.film import DIE_PX, RATE, Film
-from tests.firmware.turns import CLIPS, played, rough, watched, watched_video, written
+from tests.firmware.turns import CLIPS, hand_held, rough, watched, watched_video, written
 
 RELEASE = "4188577"
-FIRST_SEED, FILMS = 1000, 120  # the watcher was developed on lower seeds
+FIRST_SEED, FILMS = 2000, 200  # the watcher was developed on lower seeds
 VARIANTS = {
     "trimmed by 0.3 s, and 800 wide": "-ss 0.3 -vf scale=800:-2",
     "trimmed at both ends": "-ss 0.5 -vf scale=640:-2,reverse,trim=start=0.9,reverse",
@@ -107,12 +106,7 @@ def films(name="rough films", make=rough, count=FILMS):
 
 
 def held():
-    def make(seed):
-        film, expected = played(seed, 8, hand_first=True)
-        camera = Camera(noise=3, hunting=0.1, shake=0.7, drift=20, quality=60)
-        return camera.film(film.frames, seed), expected
-
-    films("hand-held films", make, FILMS // 10)
+    films("hand-held films", hand_held, FILMS // 10)
 
 
 def released(folder):

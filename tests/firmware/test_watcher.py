@@ -16,7 +16,16 @@ from dicebox_tower.watcher import PATIENCE
 from pi_app.tower.messages import Reason
 from tests.firmware.camera import Camera
 from tests.firmware.film import DIE_PX, HEIGHT, RUBY, WIDTH, Film, Lying
-from tests.firmware.turns import CLIPS, played, reports, rough, watched, watched_video, written
+from tests.firmware.turns import (
+    CLIPS,
+    hand_held,
+    played,
+    reports,
+    rough,
+    watched,
+    watched_video,
+    written,
+)
 
 
 @pytest.fixture
@@ -214,10 +223,16 @@ def test_on_a_plain_floor_a_second_die_is_not_taken_for_a_move_of_the_camera():
     assert History(film.frames[0], 0).add(film.frames[1], 0.1).to_still(Spot(8, 8, 40)).x == 8
 
 
-@pytest.mark.parametrize("seed", [10, 13, 22])
+@pytest.mark.parametrize("seed", [13, 1041, 1088, 1106])
 def test_hasty_play_with_every_fault_at_once(reader, seed):
     frames, expected = rough(seed)
     assert [*map(written, watched(reader, frames)[0])] == expected
+
+
+def test_a_camera_that_turns_in_the_hand_leaves_no_die_behind(reader):
+    frames, expected = hand_held(1006)
+    said = [written(report).rstrip("?") for report in watched(reader, frames)[0]]
+    assert said == expected
 
 
 @pytest.mark.parametrize("wrong", [13, 150])
