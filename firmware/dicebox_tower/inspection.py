@@ -68,7 +68,7 @@ class Inspection:
             return True
         # A die that lands beside a small pattern changes part of it.
         larger = self._motion.discs(
-            (d for d in self.reading.dice if d.size > 1.2 * spot.size), WHOLE
+            (d for d in self.reading.dice if d.size > 1.1 * spot.size), WHOLE
         )
         return self._motion.share(
             self.frame.changed & ~larger, spot, 0.5
