@@ -126,15 +126,6 @@ class Inspection:
                 return self.at - frame.at
         return 0
 
-    def contradicts(self, earlier: "Inspection") -> bool:
-        """Whether a die that has not moved since an earlier look was read as another face."""
-        return any(
-            die.face != old.face and among(die, [old]) and self.rest(die) >= self.at - earlier.at
-            for die in self.reading.dice
-            for old in earlier.reading.dice
-            if old.sure
-        )
-
     def hides(self, spot: Spot) -> bool:
         clear = among(spot, (die for die in self.reading.dice if die.sure))
         return not clear and self._motion.share(self.hand, spot, WHOLE) > 0.15

@@ -142,9 +142,6 @@ class Watcher:
         if self._sighting and self._was_taken(self._sighting, seen):
             self._accept_sighting()
             seen = self._inspect()
-        if not final and self._last and seen.contradicts(self._last):
-            self._looked, self._due, self._last = seen.at, seen.at, None  # a third look decides
-            return
         self._looked, self._due, self._last = seen.at, inf, seen
         rests = [seen.rest(spot) for spot in seen.arrived]
         covered = seen.is_covered() if rests else bool(seen.hand.any())
