@@ -104,9 +104,10 @@ class Inspection:
         return not self.frame.dice_near(die, 0.5, self._finder)
 
     def may_be_hidden(self, die: Die) -> bool:
-        """Whether more than dice changed around a die that is gone, as under an unnoticed hand."""
+        """Whether a die that is gone may lie under an unnoticed hand, which came or is at rest."""
         besides = self.frame.changed & ~grown(self._motion.dice, 0.25 * self._motion.die)
-        return bool((besides & self._motion.discs([die], 2 * NEAR)).any())
+        near = besides & self._motion.discs([die], 2 * NEAR)
+        return bool(near.any()) or self._was_gone_already(die)
 
     def _was_exchanged(self, die: Die) -> bool:
         """Whether the die that lies nearly in this one's place came only after a time with none."""
