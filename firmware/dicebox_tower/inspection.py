@@ -93,9 +93,8 @@ class Inspection:
         apart = min(twins, default=inf)
         if _JITTER < apart < 1 and self._was_exchanged(die):
             return True
-        if apart < _UNMOVED:
-            return self._is_disturbed(die, _TURNED) or self._was_replaced(die)
-        return self._is_disturbed(die)
+        alike = _TURNED if apart < _UNMOVED else ALIKE
+        return self._is_disturbed(die, alike) or (apart < 1 and self._was_replaced(die))
 
     def _was_gone_already(self, die: Die) -> bool:
         """Whether a die was believed to lie under a hand, and neither still shows it there."""

@@ -209,7 +209,9 @@ def _explain(gone: list[Die], new: list[Die], stayed: bool, still: Evidence) -> 
     lying = [die for die in gone if ways[die] in (Departure.UNSEEN, Departure.KNOCKED)]
     pairs = _paired(lying, new)
     if len(pairs) == len(new) and _only_nudged(pairs, all_back=len(new) == len(gone)):
-        return _Account([], pairs)
+        # A die that rolls to a new face while others are taken may well have been thrown.
+        unclear = _turned(pairs) and len(new) < len(gone) and all(map(still.was_seen_to_roll, new))
+        return _Account(new, {}, Reason.KNOCKED) if unclear else _Account([], pairs)
     knocked = [die for die in gone if ways[die].is_unaided]
     if len(knocked) >= len(new):  # every die tumbled, as when the tray is shaken
         return _Account(new, {}, Reason.KNOCKED if stayed else None)

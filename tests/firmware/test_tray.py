@@ -98,3 +98,9 @@ def test_one_that_rolls_to_the_same_place_and_face_is_a_throw():
     assert settle(tray, die(0, 1), moved=[1], hand=True) is None
     report = settle(tray, die(0, 1), die(1, 4), moved=[1], at=20, rolling=True)
     assert report == Report((4,), sure=True)
+
+
+def test_a_new_face_near_dice_that_left_unseen_is_not_passed_over():
+    tray, _ = thrown(die(0, 5), die(2, 6))
+    report = settle(tray, die(0.4, 1), moved=[0, 2], hand=True, rolling=True)
+    assert report == Report((1,), sure=False)
