@@ -292,8 +292,9 @@ class Inspection:
                 return False
             if frame.small.edges[place].mean() > 0.35 * still.edges[place].mean():
                 return False
-            floor = relit(still, frame.small)[around].mean(axis=0) + 8
-            if abs((frame.small.pixels[place].mean(axis=0) + 8) / floor - 1).max() > 0.3:
+            floor = np.median(relit(still, frame.small)[around], axis=0) + 8
+            tint = (frame.small.pixels[place].mean(axis=0) + 8) / floor
+            if abs(tint / tint.mean().clip(0.6, 1.7) - 1).max() > 0.3:  # a shadow may have moved
                 return False
             passing = self._motion.passing(frame)
             if any((thing & nearby).any() for thing in (passing.hand, *passing.loose)):

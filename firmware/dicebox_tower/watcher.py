@@ -240,8 +240,13 @@ class Watcher:
         return seen
 
     def _proves_size(self, seen: Inspection) -> bool:
-        """Whether a die reads surely. The first must be one that arrived, and not a stud-like 1."""
-        new = (die for die in seen.reading.dice if die.face > 1 and die in seen.arrived)
+        """Whether a die reads surely. The first must be one that arrived, and not a stud-like 1.
+
+        Much of it must be new, since a tray with dice in it can pass for one die with pips.
+        """
+        near = self._near(seen.frame, seen.frame.changed, 0.3)
+        arrived = (die for die in seen.reading.dice if die.face > 1 and die in seen.arrived)
+        new = (die for die in arrived if near(seen.frame.from_still(die)))
         proved = any(die.sure for die in (seen.reading.dice if self._size_proved else new))
         self._size_proved |= proved
         return proved
