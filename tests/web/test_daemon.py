@@ -35,7 +35,8 @@ def test_two_phones_cannot_log_one_turn_twice(box):
         answers = list(both.map(lambda p: p.post("actions", action="next", revision=seen), phones))
     assert sorted(answer.status for answer in answers) == [200, 409]
     assert phones[0].get("/api/state").json["up"] == "East"
-    refused = phones[0].change("actions", action="hold")
+    winner = phones[[answer.status for answer in answers].index(200)]
+    refused = winner.change("actions", action="hold")
     assert (refused.status, refused.reason) == (422, "65 more to open")
 
 
