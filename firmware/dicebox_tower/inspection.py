@@ -22,6 +22,7 @@ from .thumbnail import Thumbnail, grown, relit, share
 from .tray import FULL_THROW, Arrival, Departure
 
 _JITTER, _UNMOVED = 0.1, 0.2  # dice, by which one that has not moved may seem to have
+_PART = 0.85  # of a die's width; what shows of a partly covered one is read as smaller
 _TURNED = 0.6  # the correlation between two pictures of one face, below which it has been turned
 _AT_START = 0.25  # seconds; a die that moves so soon after the first frame was never at rest
 _TOO_QUICK = 0.35  # seconds; no hand can pick a die up and have thrown others so soon
@@ -46,8 +47,10 @@ class Inspection:
         self._rests: dict[Spot, float] = {}
 
         self._motion = Motion(history, reading, resting, die_px)
-        self.hand = self._motion.hand
-        dice = [die for die in reading.dice if die.sure or not self._is_on_hand(die)]
+        parts = [die for die in reading.dice if self._is_part_of_old(die, reading, die_px)]
+        self.hand = self._motion.hand | self._motion.discs(parts, NEAR)
+        whole = (die for die in reading.dice if die not in parts)
+        dice = [die for die in whole if die.sure or not self._is_on_hand(die)]
         doubts = [spot for spot in reading.doubts if not self._is_on_hand(spot)]
         self._unread = self._motion.find_unread([*dice, *doubts])
         self.reading = Reading(tuple(dice), (*doubts, *self._unread))
@@ -149,6 +152,13 @@ class Inspection:
 
     def next_backdrop(self) -> Thumbnail:
         return self._motion.next_backdrop(self.reading.dice)
+
+    def _is_part_of_old(self, die: Die, reading: Reading, die_px: float) -> bool:
+        """Whether this is what still shows of an old die. If so, a hand is there, seen or not."""
+        larger = (old for old in self._resting if die.size < _PART * min(old.size, die_px))
+        if not among(die, larger):
+            return False
+        return not self._rolled_in(die, reading)
 
     def _is_on_hand(self, spot: Spot) -> bool:
         return self._motion.share(self.hand, spot, TOUCHING) > 0.8
@@ -257,9 +267,12 @@ class Inspection:
         return passed < FINGER or self._finds_loose_die(die, frames, self._resting)
 
     def was_seen_to_roll(self, die: Die) -> bool:
+        return self._rolled_in(die, self.reading)
+
+    def _rolled_in(self, die: Die, reading: Reading) -> bool:
         landed = self._came_to_rest(die)
         frames = [frame for frame in self._frames if 0 < landed - frame.at < _TOO_QUICK]
-        return self._finds_loose_die(die, frames, [*self._resting, *self.reading.dice])
+        return self._finds_loose_die(die, frames, [*self._resting, *reading.dice])
 
     def _finds_loose_die(self, near: Spot, frames: list[Frame], lying: list[Die]) -> bool:
         found = (die for frame in frames for die in frame.dice_near(near, 2 * NEAR, self._finder))

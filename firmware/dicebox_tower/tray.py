@@ -18,7 +18,7 @@ FULL_THROW = 6
 _LATE = 1.5  # seconds; nobody picks up and throws again so soon
 _SURELY_LATE = 0.8  # seconds; after this, it could be a second throw into the same tray
 _NEAR = 1.5  # dice; a nudge seldom sends one farther
-_IN_PLACE = 0.15  # dice
+_IN_PLACE = 0.3  # dice
 _TURNED = 3  # a change of face is as unlikely as sliding this many dice
 
 Pairs = dict[Die, Die]  # each die as it was, and as it is

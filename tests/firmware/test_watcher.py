@@ -223,7 +223,7 @@ def test_on_a_plain_floor_a_second_die_is_not_taken_for_a_move_of_the_camera():
     assert History(film.frames[0], 0).add(film.frames[1], 0.1).to_still(Spot(8, 8, 40)).x == 8
 
 
-@pytest.mark.parametrize("seed", [13, 1041, 1086, 1088, 3199])
+@pytest.mark.parametrize("seed", [13, 1041, 1086, 1088, 3199, 4184])
 def test_hasty_play_with_every_fault_at_once(reader, seed):
     frames, expected = rough(seed)
     assert [*map(written, watched(reader, frames)[0])] == expected
