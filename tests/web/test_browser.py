@@ -79,6 +79,7 @@ def correct_and_finish(phone, television):
     scores(phone, 100, 65)
     assert act(phone, "roll 1 1 1 5 5 5")
     expect(phone.locator("#turn .figure")).to_contain_text("+150")
+    phone.wait_for_timeout(1000)  # Any sooner after the last hold, this would be a double tap.
     tap(phone, "Hold")
     expect(television.locator("#turn")).to_contain_text(f"East needs 120 to beat {TRICKY}.")
     expect(television.locator("#turn .figure")).to_have_text("needs 120")
