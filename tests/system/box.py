@@ -49,6 +49,12 @@ class GuestBox(Machine):
     def screen(self):
         return self.board()["screen"]
 
+    def pair(self):
+        """Let `get` see the menus. No display shows a code here, so its token is stored instead."""
+        phones = "/var/lib/dicebox/phones"
+        self.run(f"printf test | sha256sum | cut -c -64 > {phones}; chown dicebox: {phones}")
+        self.run("systemctl restart dicebox")
+
     def open_settings(self):
         """Nothing may be counted. It is one command, since the menu soon closes by itself."""
         self.board()  # Settings offers Phones only once the page is up.

@@ -56,6 +56,8 @@ def test_the_next_boot_installs_it_with_no_network_and_no_user(box):
 
 
 def test_it_is_at_the_first_screen_and_plays(box):
+    assert "Pair this phone" in box.screen()
+    box.pair()
     assert "Red, Blue" in box.screen()
     box.press("keep")  # starts a game
     box.press("keep keep hold keep")

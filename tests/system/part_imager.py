@@ -32,6 +32,7 @@ def test_it_installs_itself_and_imagers_settings_apply(box):
     box.wait_for("cat /var/lib/imager-ran")
     assert box.run("hostname") == "kitchen"
     assert box.run("readlink /etc/localtime").endswith("Europe/London")
+    box.pair()
     box.press("keep")  # starts a game
     assert box.board()["state"]["up"] == "North"
 

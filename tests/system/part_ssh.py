@@ -375,6 +375,7 @@ def test_the_menu_powers_it_off_while_somebody_is_logged_in(box):
     box.run("systemd-run --uid north --property PAMName=login sleep infinity")
     box.wait_for("loginctl list-sessions | grep north")
     box.press("hold")
+    box.pair()
     box.open_settings()
     box.choose("Shut down", backwards=True)
     box.press("next")
