@@ -97,9 +97,15 @@ def set_boot_block(drive: Path, settings: str) -> None:
     if not replaced:
         new += block if old.endswith("\n") or not old else f"\n{block}"
     if new != old:
-        copies = (drive / f"config.txt.dicebox-{number}.bak" for number in count(1))
-        write(next(copy for copy in copies if not copy.exists()), old)
+        back_up(drive / "config.txt")
         write(drive / "config.txt", new)
+
+
+def back_up(file: Path) -> Path:
+    """Copy a file to a name that no earlier copy has, and return that."""
+    copies = (file.with_name(f"{file.name}.dicebox-{number}.bak") for number in count(1))
+    write(copy := next(copy for copy in copies if not copy.exists()), read(file))
+    return copy
 
 
 def has_booted(drive: Path) -> bool:

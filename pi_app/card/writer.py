@@ -133,8 +133,7 @@ class CardWriter:
     def _write_configuration(self, text: str) -> None:
         file = self._boot / "dicebox.toml"
         if file.exists() and drive.read(file) != text:
-            drive.write(copy := file.with_suffix(".toml.bak"), drive.read(file))
-            self.notes.append(f"The configuration that was on the card is now {copy}.")
+            self.notes.append(f"The card's earlier configuration is now {drive.back_up(file)}.")
         drive.write(file, text)
 
     def _boot_pins(self) -> str:

@@ -143,7 +143,10 @@ def test_before_the_first_install_a_slip_can_be_corrected_and_nothing_is_lost(bo
     prepare(boot, "--players", "North, East")
     config = load_config(boot / "dicebox.toml")
     assert (config.players, config.displays[0].driver) == (("North", "East"), "max7219")
-    assert (boot / "dicebox.toml.bak").read_bytes() == first
+    second = (boot / "dicebox.toml").read_bytes()
+    prepare(boot, "--build", "hat")
+    copies = sorted(boot.glob("dicebox.toml.*.bak"))
+    assert [copy.read_bytes() for copy in copies] == [first, second]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
