@@ -95,7 +95,8 @@ def _bar(box: BoxState) -> Bar | None:
 
 def faults(box: BoxState) -> list[Fact]:
     found = [Fact(Kind.NOT_SAVED)] if box.saving.is_behind(box.now) else []
-    found += (Fact(Kind.STUCK, text=b.label) for b, held in box.gestures.held.items() if held.stuck)
+    stuck = (button for button, held in box.gestures.held.items() if held.stuck)
+    found += (Fact(Kind.STUCK, text=box.panel.label(button)) for button in stuck)
     if box.tower.hello and not box.tower_ready:
         found.append(Fact(Kind.TOWER_BLIND if box.now < box.tower.silent_at else Kind.NO_TOWER))
     return found + [Fact(Kind.TROUBLE, text=t.warning) for t in box.troubles if t.warning]

@@ -149,7 +149,7 @@ def _tips(box: BoxState, begun: bool) -> tuple[Fact, ...]:
     if begun:
         return (Fact(Kind.TIP_END_TURN),)
     undo = Kind.TIP_UNDO_BUTTON if Button.UNDO in box.panel.buttons else Kind.TIP_UNDO
-    return Fact(undo), Fact(Kind.TIP_MENU)
+    return Fact(undo, text=box.panel.label(Button.UNDO)), Fact(Kind.TIP_MENU)
 
 
 def _is_teaching(box: BoxState) -> bool:

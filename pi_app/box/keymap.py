@@ -72,7 +72,7 @@ def take_gesture(box: BoxState) -> BoxState:
         case Gesture.LONG:
             return _kept_down(box, held)
         case Gesture.CUT_SHORT if held.long:
-            hint = f"Tap {button.label}, or keep it down: {held.long.name}"
+            hint = f"Tap {box.panel.label(button)}, or keep it down: {held.long.name}"
             return perform(box.woken(), lambda box: box.say(hint))
         case Gesture.STUCK:
             return stuck(box, button)
@@ -94,7 +94,7 @@ def turn_knob(box: BoxState, clicks: int) -> BoxState:
 def stuck(box: BoxState, button: Button) -> BoxState:
     for reverse in reversed(box.guards.reversals.get(button, ())):
         box = reverse(box)
-    return commit(box).refuse(f"{button.label} is stuck down")
+    return commit(box).refuse(f"{box.panel.label(button)} is stuck down")
 
 
 def _pressed(box: BoxState, held: HeldButton) -> BoxState:

@@ -12,6 +12,14 @@ _PressMs = Annotated[int, Meta(ge=100, le=5000)]
 _GuardMs = Annotated[int, Meta(ge=0, le=10_000)]
 _Seconds = Annotated[int, Meta(ge=10, le=86_400)]
 
+_ON_A_STICK = {
+    Button.UP: "stick up",
+    Button.DOWN: "stick down",
+    Button.UNDO: "stick left",
+    Button.RALPH: "stick right",
+    Button.KNOB: "stick in",
+}
+
 
 class Timing(Struct, frozen=True):
     debounce_ms: _ShortMs = 25  # A switch may bounce for 20 ms.
@@ -42,3 +50,7 @@ class Panel(Struct, frozen=True):
     knob: bool = False
     coin: Coin = Coin()
     seed: int = 0  # for Ralph's dice, if none has been saved yet
+
+    def label(self, button: Button) -> str:
+        """Name a control by what the players see, since a stick has no UNDO written on it."""
+        return _ON_A_STICK.get(button, button.label) if Button.UP in self.buttons else button.label

@@ -58,7 +58,7 @@ class SimulatedBox(Struct, frozen=True):
 
     def set(self, button: Button, down: bool) -> None:
         if button not in self.pins.buttons:
-            raise Refused(f"this panel has no {button.label}; use --panel full")
+            raise self._lacks(button.label)
         self.pins.set(button, down)
 
     async def press(self, button: Button, ms: int = TAP_MS, rest: int = REST_MS) -> None:
@@ -69,7 +69,7 @@ class SimulatedBox(Struct, frozen=True):
 
     async def turn(self, clicks: int, rest: int = REST_MS) -> None:
         if not self.pins.knob:
-            raise Refused("this panel has no knob; use --panel full")
+            raise self._lacks("knob")
         for _ in range(abs(clicks)):
             self.pins.click(clockwise=clicks > 0)
         await self.clock.sleep(rest)
@@ -101,6 +101,10 @@ class SimulatedBox(Struct, frozen=True):
         self.daemon.drain()
         while self.tower and self.tower.send_what_is_due():
             self.daemon.drain()
+
+    def _lacks(self, control: str) -> Refused:
+        is_full = Button.UNDO in self.pins.buttons
+        return Refused(f"this panel has no {control}" + ("" if is_full else "; use --panel full"))
 
     def _send_heartbeats(self) -> None:
         if isinstance(self.clock, SimulatedClock):

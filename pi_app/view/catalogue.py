@@ -192,7 +192,7 @@ CATALOGUE: dict[Kind, Words] = {
     K.THROWN_AGAIN: _urgent("{name} again? KEEP|Rethrow? KEEP"),
     K.OWN_TOTAL: Words("", "has {points}"),
     K.TIP_UNDO: Words("", "Long press NEXT: undo|Long NEXT: undo", S.TIP),
-    K.TIP_UNDO_BUTTON: Words("", "UNDO takes a press back|UNDO goes back", S.TIP),
+    K.TIP_UNDO_BUTTON: Words("", "{text} takes a press back|{text} goes back", S.TIP),
     K.TIP_MENU: Words("", "Long press HOLD: menu|Long HOLD: menu", S.TIP),
 
     K.KEEP_FIRST: Words("keep {faces}, then ", "keep {faces}, "),

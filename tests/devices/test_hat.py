@@ -59,3 +59,16 @@ def test_the_sh1106_is_clocked_within_its_data_sheet(monkeypatch):
     monkeypatch.setattr("luma.core.interface.serial.spi", lambda **how: opened.update(how))
     Buses(MockPins(HAT).factory, HAT).open_port(HAT.displays[0])
     assert opened["bus_speed_hz"] == 2_000_000
+
+
+def test_the_box_speaks_of_the_stick_and_not_of_buttons_that_it_lacks():
+    seat, asked = Seat(panel=HAT.panel), []
+    assert seat.view.main.tips[0].wordings[-1] == "stick left goes back"
+    seat.menu("Self-test")
+    for button in HAT.panel.buttons:
+        asked.append(seat.view.main.prompt.removeprefix("press "))
+        seat.tap(button)
+    ways = "left", "right", "in", "up", "down"
+    assert asked == ["KEEP", "HOLD", "NEXT", *(f"stick {way}" for way in ways)]
+    assert seat.view.main.text == "Every button works."
+    assert Seat(panel=HAT.panel).down("undo").wait(11_000).view.warnings == ("stick left stuck",)

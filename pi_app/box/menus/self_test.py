@@ -24,7 +24,7 @@ class Outcome(widgets.StaticPage, frozen=True):
 
 def begin(box: BoxState) -> BoxState:
     knob = (_RIGHT, _LEFT) if box.panel.knob else ()
-    to_do = (*(button.label for button in box.panel.buttons), *knob)
+    to_do = (*map(box.panel.label, box.panel.buttons), *knob)
     return enter(box.woken(), _check(to_do, box.now, ()))
 
 
@@ -33,8 +33,8 @@ def is_on(box: BoxState) -> bool:
 
 
 def wanted(box: BoxState) -> frozenset[Button]:
-    check = _open(box)
-    return frozenset(b for b in box.panel.buttons if check and b.label == check.to_do[0])
+    check, panel = _open(box), box.panel
+    return frozenset(b for b in panel.buttons if check and panel.label(b) == check.to_do[0])
 
 
 def due(box: BoxState) -> int | None:
@@ -43,7 +43,7 @@ def due(box: BoxState) -> int | None:
 
 
 def pressed(box: BoxState, button: Button) -> BoxState:
-    return _received(box, button.label)
+    return _received(box, box.panel.label(button))
 
 
 def turned(box: BoxState, clockwise: bool) -> BoxState:
