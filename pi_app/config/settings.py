@@ -12,6 +12,9 @@ from pi_app.rules.house import HouseRules
 from pi_app.view.button import Button
 
 Pin = Annotated[int, Meta(ge=2, le=27, description="a GPIO number from 2 to 27")]
+_I2cBus = Annotated[
+    int, Meta(ge=0, le=30, description="an I2C bus from 0 to 30 (WLED's port goes in host)")
+]
 Bedtime = Annotated[int, Meta(ge=0, le=23, description="an hour from 0 to 23")]
 _USUAL_RESET = 25
 _DDP_PORT = 4048
@@ -55,7 +58,7 @@ class Display(Struct, frozen=True):
     driver: DriverName = "ssd1306"
     size: str | None = None
     bus: Literal["i2c", "spi"] | None = None
-    port: Annotated[int, Meta(ge=0, le=30)] = 1
+    port: _I2cBus = 1
     address: Annotated[int, Meta(ge=0x3C, le=0x3D, description="0x3C or 0x3D")] = 0x3C
     chip_select: Literal[0, 1] = 0
     dc: Pin = 24

@@ -44,7 +44,8 @@ def _asked(path: str, display: Display) -> Finding:
         with closing(SerialPort(path, display)) as port:
             version = port.version()
     except OSError as error:
-        return fault(_PART, f"cannot use {path}: {error}", "stop any program that has it open")
+        fix = "check that it is the controller's port, and that no other program has it open"
+        return fault(_PART, f"cannot use {path}: {error}", fix)
     if version is None:
         return fault(_PART, f"{path} does not answer as WLED at {display.baud} baud", _SET_UP)
     return ok(_PART, f"{version} answers on {path}")

@@ -219,6 +219,7 @@ def test_the_doctor_says_what_else_is_wrong(on_usb, monkeypatch, hurried):
         ('device = "/dev/ttyACM0"\nhost = "wled.local"', "give one"),
         ('bus = "spi"', "bus is not for wled"),
         ("max_ma = 10", "max_ma"),
+        ('host = "wled.local"\nport = 4048', "port goes in host"),
         ('[[displays]]\ndriver = "wled"', "its own device or host"),
         ('[[displays]]\nhost = "wled.local"', 'needs driver = "wled"'),
         ('device = "/dev/ttyACM0"\n[tower]\nport = "/dev/ttyACM0"', "are both"),
