@@ -20,6 +20,7 @@ GAMMA = 2.2  # WLED leaves it to the sender
 _HUB75_MA, _WS2812_MA = 7000 / 2048, 60
 # A screen lit up to this share of white stays within the limit, so brightness holds steady in play.
 _USUAL_LOAD = 0.2
+_DIMMEST = 16  # Fewer levels than this lose the faint greys, and make players' colours alike.
 
 # Between frames WLED obeys single bytes, and one that restarts in mid-frame is between frames. So
 # no pixel has these values: a frame's start, Improv, JSON, queries, and changes of baud rate.
@@ -45,8 +46,9 @@ def levels(display: Display, image: Image.Image, contrast: int | None) -> bytes:
     rgb = image.convert("RGB").rotate(display.rotation).tobytes()
     if contrast is None:
         return bytes(len(rgb))
-    steady = min(1, display.max_ma / (_USUAL_LOAD * white_ma(display)))
-    peak = max(1, int(contrast * steady))
+    brightest = 255 * min(1, display.max_ma / (_USUAL_LOAD * white_ma(display)))
+    dimmest = min(_DIMMEST, brightest / 4)
+    peak = round(dimmest + (brightest - dimmest) * contrast / 255)
     while (ma := milliamps(display, lit := rgb.translate(_curve(peak)))) > display.max_ma:
         peak = max(1, int(peak * display.max_ma / ma))
     return lit

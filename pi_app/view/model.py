@@ -14,6 +14,7 @@ from pi_app.view.catalogue import Style as Style
 
 Legend = tuple[tuple[str, str], ...]  # Each pair is a button and what it does.
 NEEDS = CATALOGUE[Kind.NEEDS].short.format(points="").strip()  # Displays set its figure apart.
+SPELLING_KEYS, SPELLING_BACK = ("KEEP", "HOLD", "NEXT"), "long NEXT: back"
 STAY_CONNECTED = "no internet? stay connected"  # Phones offer to leave the box's own Wi-Fi.
 
 

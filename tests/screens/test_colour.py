@@ -14,10 +14,11 @@ from PIL import Image, ImageChops
 from pi_app.box.events import SaveFailed
 from pi_app.config.settings import Config, Display
 from pi_app.devices import wled
-from pi_app.screens.colour.canvas import PLAYERS, Canvas
+from pi_app.screens.colour.canvas import FAINT, GOLD, PLAYERS, Canvas
+from pi_app.screens.colour.captions import PAGE_MS
 from pi_app.screens.colour.fonts import SMALL, TALL
 from pi_app.screens.colour.news import FRAME_MS
-from pi_app.screens.colour.standings import CROWN, ROTATE_MS, UP
+from pi_app.screens.colour.standings import CROWN, NEED, ROTATE_MS, UP
 from pi_app.screens.paint import paint
 from pi_app.sim.simulator import simulated
 from pi_app.view.model import Style
@@ -106,6 +107,72 @@ def test_a_wrong_score_or_name_is_not_found():
 def test_the_chase_still_shows_five_scores():
     seat = Seat(FIVE_CHASE)
     assert None not in rows(picture(seat), seat.view.standings).values()
+
+
+@pytest.mark.parametrize(
+    ("sheet", "needs"),
+    [
+        ("rule game farkle; {}; add 500; hold; add 1000; hold; next; next; add 10500; hold", 10050),
+        ("rule game farkle; {}; add 5000; hold; next; next; next; add 10500; hold", 5550),
+        ("{}; add 670; hold; next; next; next; add 1020; hold", 355),
+    ],
+)
+def test_a_chasers_name_and_need_both_show_however_large_the_figures(sheet, needs):
+    seat = Seat(sheet.format(f"players {', '.join(NAMES)}"))
+    shown = [picture(seat, later) for later in (0, PAGE_MS)]
+    assert seat.view.main.needs == needs
+    assert places(shown[1], NEED)
+    assert places(shown[1], SMALL.text(str(needs)))
+    assert any(places(shown[0], SMALL.text(name)) for name in ("North", "Nort"))
+    assert all(places(pixels, SMALL.text(str(seat.view.up.score))) for pixels in shown)
+
+
+def test_a_penalty_does_not_hide_who_is_not_open():
+    view = Seat(FIVE).view
+
+    def lit(is_open):
+        last = replace(view.standings[-1], score=-500, open=is_open)
+        shown = replace(view, standings=(*view.standings[:-1], last))
+        return np.array(paint(shown, SIZE, view.since).image).any(axis=2)
+
+    assert (lit(True) != lit(False)).any()
+
+
+@pytest.mark.parametrize("max_ma", [250, 1000])
+def test_a_dimmed_panel_keeps_its_tracks_and_twelve_distinct_colours(max_ma):
+    colours = [*PLAYERS, GOLD, FAINT, (0, 0, 0)]
+    image = Image.new("RGB", SIZE)
+    image.putdata(colours)
+    lit = wled.levels(Display("wled", max_ma=max_ma), image, contrast=1)
+    assert len({lit[3 * place : 3 * place + 3] for place in range(len(colours))}) == len(colours)
+    assert max(lit) < 20
+
+
+def says(seat, *texts, later=0):
+    pixels = np.array(paint(seat.view, SIZE, seat.now + later).image)
+    return all(places(pixels, SMALL.text(text)) for text in texts)
+
+
+def test_a_refusal_names_the_buttons_when_the_table_has_no_row_for_them():
+    seat = Seat(FIVE).tap("hold")
+    assert says(seat, "KEEP: +65", "HOLD: bank", "NEXT: bust")
+
+
+def test_a_question_shows_all_its_answers_at_once_and_each_on_its_line():
+    assert says(Seat().tap("keep next"), "KEEP: more", "HOLD: bank", "NEXT: bust")
+    seat = Seat("players North, East; add 165").tap("hold").wait(2600)
+    assert any(says(seat, "HOLD: yes", "NEXT: no", later=later) for later in (0, PAGE_MS))
+
+
+def test_whoever_pauses_in_spelling_is_told_the_buttons_and_the_way_back():
+    seat = Seat().menu("Add player", "Someone new")
+    assert says(seat, "Name")
+    assert says(seat, "KEEP", "HOLD", "NEXT", later=PAGE_MS)
+    assert says(seat, "long", "NEXT:", "back", later=2 * PAGE_MS)
+
+
+def test_a_setting_shows_its_new_value_at_once():
+    assert says(Seat().with_ralph().menu("Ralph's hints"), "on")
 
 
 def test_of_twelve_the_leader_and_whoever_is_up_stay_and_everyone_has_a_turn():

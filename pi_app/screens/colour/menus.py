@@ -27,6 +27,8 @@ from pi_app.screens.score_sheet import cell_picture, sheet_window
 from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import END, START, blank, chip, drawn, framed, inverted, row, solid
 from pi_app.view.model import (
+    SPELLING_BACK,
+    SPELLING_KEYS,
     STAY_CONNECTED,
     EntryView,
     ListView,
@@ -41,6 +43,7 @@ from pi_app.view.model import (
 
 _BUTTONS = GOLD, GREEN, RED  # KEEP, HOLD and NEXT, as the parts list colours them
 _READ_MS = 3500
+_LEAST_NAME, _LEAST_LABEL = 15, 28  # Three letters tell a player, but not a setting.
 _ARROW = drawn("..#.. .###. #.#.# ..#.. ..#..")
 
 
@@ -70,7 +73,9 @@ def _title(canvas: Canvas, view: View, title: str, time: FrameTime) -> None:
 
 
 def _notes(view: View, page: ListView | EntryView) -> list[Caption]:
-    note = [Caption(text, GOLD) for text in Names(view.seats).whole(page.note).splitlines()]
+    """A wide space parts two buttons, and each gets a line."""
+    parts = Names(view.seats).whole(page.note).replace("   ", "\n").splitlines()
+    note = [Caption(text, GOLD) for text in parts]
     return captions.warnings(view) + note + captions.legend(page.legend)
 
 
@@ -85,15 +90,14 @@ def _list(canvas: Canvas, view: View, page: ListView, time: FrameTime) -> None:
         ink = colour_of(view, label) if chosen or label in view.seats else GREY
         text, figure = SMALL.text(names.whole(label)), SMALL.text(names.whole(value))
         room = right - left - (figure.width + 3 if value else 0)
+        least = _LEAST_NAME if label in view.seats else _LEAST_LABEL
+        if room < min(text.width, least):  # The value shows only as the row scrolls.
+            text, figure, room = row([text, figure], gap=4), blank(0, 0), right - left
         if chosen:
             canvas.put(UP, 0, y, GOLD)
-        if chosen and text.width > room:
-            whole = row([text, figure], gap=4) if value else text
-            canvas.put(captions.scrolled(whole, right - left, view.since, time), left, y, ink)
-            continue
-        if room < min(text.width, SMALL.width("ABC.")):
-            figure, room = blank(0, 0), right - left
-        canvas.put(SMALL.text(names.short(label, SMALL, room)), left, y, ink)
+            canvas.put(captions.scrolled(text, room, view.since, time), left, y, ink)
+        else:
+            canvas.put(SMALL.text(names.short(label, SMALL, room)), left, y, ink)
         canvas.put(figure, right - figure.width, y, WHITE if chosen else GREY)
     if len(page.rows) > places:
         length = PITCH * places - 1
@@ -106,7 +110,10 @@ def _list(canvas: Canvas, view: View, page: ListView, time: FrameTime) -> None:
 
 def _entry(canvas: Canvas, view: View, page: EntryView, time: FrameTime) -> None:
     _title(canvas, view, page.title, time)
-    canvas.across(one_figure(page.value, (MEDIUM, BODY, TALL), WIDTH), PITCH + 1, WHITE)
+    notes = _notes(view, page)
+    lines = 1 if page.choices else 3 if page.asked and notes[2:] else 2  # All answers show at once.
+    fonts = (TALL,) if lines == 3 else (MEDIUM, BODY, TALL)
+    canvas.across(one_figure(page.value, fonts, WIDTH), PITCH + 1, WHITE)
     if page.choices:
         chosen = SMALL.text(page.choices[page.cursor])
         chosen = chip(chosen, (chosen.width + 4, SMALL.height + 2))
@@ -116,12 +123,18 @@ def _entry(canvas: Canvas, view: View, page: EntryView, time: FrameTime) -> None
         for text, align in (before, START), (after, END):
             if SMALL.width(text) < left - 1:
                 canvas.across(SMALL.text(text), 20, GREY, align)
-    captions.footer(canvas, _notes(view, page), 1 if page.choices else 2, view.since, time)
+    captions.footer(canvas, notes, lines, view.since, time)
 
 
 def _spelling(canvas: Canvas, view: View, page: SpellingView, time: FrameTime) -> None:
-    """Small letters matter here, so it is set in the fonts that have them."""
-    if page.text or page.dialled:
+    """Small letters matter here. For anyone who pauses, the top line names the buttons."""
+    width, pause = WIDTH // len(_BUTTONS) - 1, time.step(view.since, captions.PAGE_MS) % 3
+    if pause == 1:
+        for place, (key, colour) in enumerate(zip(SPELLING_KEYS, _BUTTONS, strict=True)):
+            canvas.put(framed(SMALL.text(key), (width, 7)), place * (width + 2), 0, colour)
+    elif pause == 2:
+        canvas.across(row([*map(SMALL.text, SPELLING_BACK.split())], gap=2), 1, GREY)
+    elif page.text or page.dialled:
         cursor = COMPACT.text(page.dialled or "_")
         text = COMPACT.text(page.text)
         text = text.crop((max(0, text.width + cursor.width - WIDTH + 1), 0, *text.size))
@@ -130,7 +143,6 @@ def _spelling(canvas: Canvas, view: View, page: SpellingView, time: FrameTime) -
         canvas.put(solid(cursor.width * bool(page.dialled), 1), text.width + 1, 8, BLUE)
     else:
         _title(canvas, view, page.title, time)
-    width = WIDTH // len(_BUTTONS) - 1
     for place, (choice, colour) in enumerate(zip(page.choices, _BUTTONS, strict=False)):
         left, top = place * (width + 2), 9 + (len(_BUTTONS) - len(choice.lines)) * 7 // 2
         for number, letters in enumerate(choice.lines):

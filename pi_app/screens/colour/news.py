@@ -27,7 +27,7 @@ from pi_app.screens.icons import BIG_CROWN, die
 from pi_app.screens.lettering import BODY, MEDIUM, first_that_fits
 from pi_app.screens.short_names import Names
 from pi_app.screens.sprites import Sprite, column, drawn, framed, solid
-from pi_app.view.model import Notice, Style, View
+from pi_app.view.model import ChaseStatus, Notice, Style, TurnView, View
 
 FRAME_MS, _PAGE_MS = 50, 1500
 _TITLE_Y, _TITLE_HEIGHT, _DETAILS_Y = 7, 12, 21
@@ -60,7 +60,8 @@ def notice_screen(canvas: Canvas, view: View, notice: Notice, time: FrameTime) -
         _MOMENTS[notice.style][1](canvas, view, notice, time.step(notice.since, FRAME_MS))
         return
     page = captions.due_page(_pages(view, notice), start, time, _PAGE_MS)
-    ink = _INKS.get(notice.style, GOLD)
+    out = [player.name for player in view.standings if player.chase is ChaseStatus.OUT]
+    ink = RED if notice.name in out else _INKS.get(notice.style, GOLD)
     if _has_heading(notice):
         heading = Names(view.seats, capitals=True).line(notice.lines[0], SMALL, WIDTH)
         text = captions.scrolled(SMALL.text(heading), WIDTH, start, time)
@@ -86,6 +87,11 @@ def _has_heading(notice: Notice) -> bool:
 def _pages(view: View, notice: Notice) -> list[Page]:
     names, headed = Names(view.seats), _has_heading(notice)
     said = [Caption(names.sentence(line)) for line in notice.lines[headed:]]
+    if notice.style is Style.REFUSAL and isinstance(view.main, TurnView):
+        # A full table has no row to spare for the buttons, so they are named here if they fit.
+        taught = captions.pages(said + captions.legend(view.main.legend), standings.ROWS)
+        if len(taught) == 1 and not (headed or notice.title):
+            return taught
     return captions.pages(said, 2 if headed else 3 if notice.title else standings.ROWS)
 
 

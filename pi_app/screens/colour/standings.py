@@ -1,7 +1,17 @@
 """The table between turns: five players at once, each with a bar towards the target."""
 
 from pi_app.screens.colour import captions
-from pi_app.screens.colour.canvas import GOLD, GREY, HEIGHT, RED, WHITE, WIDTH, Canvas, colour_of
+from pi_app.screens.colour.canvas import (
+    FAINT,
+    GOLD,
+    GREY,
+    HEIGHT,
+    RED,
+    WHITE,
+    WIDTH,
+    Canvas,
+    colour_of,
+)
 from pi_app.screens.colour.captions import PITCH, Caption
 from pi_app.screens.colour.fonts import SMALL, TALL
 from pi_app.screens.frame_time import FrameTime
@@ -15,10 +25,10 @@ ROTATE_MS = 3000
 ROWS = 5
 CROWN = drawn("#.#.# #.#.# ##### ##### #####")
 UP = drawn("#.. ##. ### ##. #..")
-NEED = drawn(".#. ..# ### ..# .#.")
+NEED = drawn("..#.. ...#. ##### ...#. ..#..")
 
 _MARGIN = CROWN.width + 1
-_SHORT_BAR, _LEAST_BAR, _LEAST_NAME = 7, 4, 9
+_SHORT_BAR, _LEAST_BAR, _LEAST_NAME = 7, 4, 22
 _ROOMY = TALL.height + 4  # a row with its bar beneath it
 _LESSON_LEFT, _LESSON_MS = 40, 6000
 
@@ -73,7 +83,8 @@ def table(
             _race(canvas, view, player, 0, y + font.height + 1, (WIDTH, thickness))
             y += pitch
         else:
-            _row(canvas, view, player, y, font, right, score_width, needs if player.up else None)
+            if not (needs and player.up and _chasers_row(canvas, view, player, y, needs, time)):
+                _row(canvas, view, player, y, font, right, score_width)
             y += font.height + gap
 
 
@@ -117,30 +128,29 @@ def name_of(view: View, name: str, font: Font, width: int) -> Sprite:
 
 
 def _row(
-    canvas: Canvas,
-    view: View,
-    player: Standing,
-    y: int,
-    font: Font,
-    right: int,
-    score_width: int,
-    needs: int | None,
+    canvas: Canvas, view: View, player: Standing, y: int, font: Font, right: int, score_width: int
 ) -> None:
-    """Between name and score goes the bar, or what a chaser needs."""
-    end = right - score_width - 1
     if right < WIDTH:  # Nobody has scored, so the lesson has the bars' place.
         line(canvas, view, player, y, font, right)
         return
-    if needs:
-        need = row([NEED, font.text(figure(needs))], gap=1)
-        start = right - font.width(score_text(player)) - 3 - need.width
-        if start - 1 - _MARGIN >= _LEAST_NAME:
-            line(canvas, view, player, y, font, name_ends=start - 1)
-            canvas.put(need, start, y, RED)
-            return
+    end = right - score_width - 1
     start = _bars_start(view, end)
     line(canvas, view, player, y, font, name_ends=start - 1)
     _race(canvas, view, player, start, y + font.height // 2 - 1, (end - start, 2))
+
+
+def _chasers_row(
+    canvas: Canvas, view: View, player: Standing, y: int, needs: int, time: FrameTime
+) -> bool:
+    """Put what is needed in the bar's place, or return False while a crowded name has its turn."""
+    need = row([NEED, SMALL.text(figure(needs))], gap=1)
+    start = WIDTH - SMALL.width(score_text(player)) - 3 - need.width
+    crowded = start - 1 - _MARGIN < name_of(view, player.name, SMALL, _LEAST_NAME).width
+    if start < _MARGIN or (crowded and not time.step(view.since, captions.PAGE_MS) % 2):
+        return False
+    line(canvas, view, player, y, name_ends=0 if crowded else start - 1)
+    canvas.put(need, start, y, RED)
+    return True
 
 
 def _bars_start(view: View, end: int) -> int:
@@ -160,7 +170,10 @@ def _race(
 ) -> None:
     """The bar ends at the target, or in the chase at the score to beat."""
     goal = max(view.target, view.standings[0].score, 1)
-    canvas.bar(x, y, size, player.score / goal, colour_of(view, player.name))
+    if player.open:
+        canvas.bar(x, y, size, player.score / goal, colour_of(view, player.name))
+    else:  # A penalty hides the dashes that say "not open", so the track says it too.
+        canvas.put(drawn(("#." * WIDTH)[: size[0]]), x, y + size[1] - 1, FAINT)
 
 
 def _longest_name(view: View) -> int:

@@ -85,7 +85,7 @@ def _spelling(page: model.SpellingView, size: Size) -> list[Slide]:
         briefs = [brief[::2] if len(brief) == 3 else brief for brief in briefs]
     cells = [framed(font.tight(brief), third) for brief in briefs]
     choices = still(framed(row(cells, gap=width % 3 // 2), line, START), 4 * SLIDE_MS)
-    tips = "KEEP left, HOLD middle, NEXT right", "NEXT twice: OK", "long NEXT: back"
+    tips = "KEEP left, HOLD middle, NEXT right", "NEXT twice: OK", model.SPELLING_BACK
     help_ = [words(tip, line) for tip in tips]
     if height > LINE:
         return [stacked(_looped([*[name] * (3 if page.text else 0), *help_]), choices)]

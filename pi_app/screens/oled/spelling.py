@@ -3,16 +3,13 @@
 from pi_app.screens.lettering import BODY, COMPACT, HEADING, MEDIUM, SMALL, TINY, Font, one_line
 from pi_app.screens.oled.strips import NARROW
 from pi_app.screens.sprites import START, Size, Sprite, apart, chip, column, framed, row, text_row
-from pi_app.view.model import SpellingChoice, SpellingView
-
-_BUTTONS = ("KEEP", "HOLD", "NEXT")
-_WAY_BACK = "long NEXT: back"
+from pi_app.view.model import SPELLING_BACK, SPELLING_KEYS, SpellingChoice, SpellingView
 
 
 def spelling_screen(page: SpellingView, size: Size) -> Sprite:
     width, height = size
     cap = min(60, (width - 4) // 3)
-    keys = [chip(TINY.tight(button), (min(cap, 48), 7)) for button in _BUTTONS]
+    keys = [chip(TINY.tight(button), (min(cap, 48), 7)) for button in SPELLING_KEYS]
     if height < 54:
         cells = [_brief(choice, key, cap) for choice, key in zip(page.choices, keys, strict=False)]
         name = [_name(page, (MEDIUM, BODY), width)] if height >= 32 else []
@@ -22,7 +19,7 @@ def spelling_screen(page: SpellingView, size: Size) -> Sprite:
     join = row if width < NARROW else column
     cells = [join([key, block], 1) for key, block in zip(keys, blocks, strict=False)]
     choices = column(cells) if width < NARROW else framed(row(cells, 2), (3 * cap + 4, 41), START)
-    way_back = one_line(_WAY_BACK, (COMPACT, TINY), width)
+    way_back = one_line(SPELLING_BACK, (COMPACT, TINY), width)
     whole = column([_name(page, (MEDIUM, BODY, SMALL), width), choices, way_back])
     if whole.height > height:  # A warning has taken some of the room.
         whole = column([_name(page, (BODY, SMALL), width), choices])
