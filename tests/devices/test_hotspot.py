@@ -70,7 +70,7 @@ def test_a_failure_is_shown_and_the_game_goes_on(tmp_path, monkeypatch):
 
     async def play(box):
         await start(box)
-        assert box.daemon.view.main.text == "This Pi has no Wi-Fi."
+        assert box.daemon.phones.snapshot.view.main.text == "This Pi has no Wi-Fi."
         await do(box, "tap keep")
         return box.daemon.view.main
 

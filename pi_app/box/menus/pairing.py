@@ -47,7 +47,7 @@ def take_hotspot(box: BoxState, event: HotspotSwitched) -> BoxState:
     waiting = _STARTING in box.menu[-1:]
     box = replace(leave(box) if waiting else box, hotspot=event.code)
     if event.failure:
-        return show(box, "Own Wi-Fi", event.failure, box_only=True).sound(Sound.REFUSED)
+        return show(box, "Own Wi-Fi", event.failure).sound(Sound.REFUSED)
     return enter(box.woken(), _WifiPage(event.code)) if waiting and event.code else box
 
 
