@@ -130,7 +130,7 @@ start_release() {
 
 start_tower() {
     run ln --symbolic --force "$CURRENT/bin/dicebox-tower" /usr/local/bin/ &&
-        run systemctl enable --quiet --no-reload dicebox-tower.service &&
+        run systemctl enable --quiet dicebox-tower.service &&
         run systemctl restart dicebox-tower.service
 }
 

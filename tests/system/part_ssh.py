@@ -398,7 +398,7 @@ def test_uninstalling_leaves_only_the_configuration_and_the_games(box):
 
 
 def test_installing_again_with_the_tower_resumes_the_game(box):
-    box.install("--tower")
+    assert "daemon-reload" not in box.install("--tower")
     box.run("dicebox-tower --help")
     box.press("keep")
-    assert box.game() == ([70, 5], "Red", 5)
+    assert box.game() == ([70, 5], "Red", 35)  # The imported game has the usual least hold.
